@@ -1,0 +1,47 @@
+"""Data reduction for multi-label learning."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that a workflow job imports only the method that it runs.
+_HOMES = {
+    "Dataset": "datasets.dataset",
+    "load": "datasets.load",
+    "InputError": "errors",
+    "MLkNN": "classifiers.mlknn",
+    "TunedMLkNN": "classifiers.tuned_mlknn",
+    "C45": "classifiers.c45",
+    "BinaryRelevance": "classifiers.binary_relevance",
+    "ClassifierChain": "classifiers.binary_relevance",
+    "LabelPowerset": "classifiers.powerset",
+    "RAkELd": "classifiers.powerset",
+    "RAkELo": "classifiers.rakelo",
+    "MLARAM": "classifiers.mlaram",
+    "PARIS": "selection.paris",
+    "InstanceSelection": "selection.instance_selection",
+    "COOP": "selection.coop",
+    "HDLSSm": "selection.local_sets",
+    "HDLSBo": "selection.local_sets",
+    "RUS": "selection.undersampling",
+    "MLeNN": "selection.editing",
+    "EditedKNN": "selection.editing",
+    "RandomSelection": "selection.random_rows",
+    "CompactMLkNN": "selection.compact",
+    "FeatureRanker": "ranking.ranker",
+}
+_MODULES = ("metrics", "stats")
+__all__ = [*_HOMES, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

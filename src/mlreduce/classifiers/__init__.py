@@ -1,0 +1,1 @@
+"""Multi-label classifiers and the neighbour search and trees beneath them."""

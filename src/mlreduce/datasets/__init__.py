@@ -1,0 +1,1 @@
+"""Reading, fetching, describing and splitting datasets."""

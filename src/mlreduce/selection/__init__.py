@@ -1,0 +1,1 @@
+"""Selection of rows, or of single cells, of a training set."""

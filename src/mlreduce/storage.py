@@ -1,0 +1,81 @@
+"""Stored files: written whole or not at all, with a format version and without pickles."""
+
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlreduce.errors import InputError
+
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which replaces `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part{path.suffix}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _stamped(kind: str, content: Mapping[str, Any]) -> dict[str, Any]:
+    return {"format": kind, "format_version": FORMAT_VERSION, **content}
+
+
+def _checked(path: Path, kind: str, content: Any) -> dict[str, Any]:
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise InputError(f"{path}: not an mlreduce {kind} file.")
+    if content["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"{path}: format version {content['format_version']} needs a newer mlreduce."
+        )
+    return content
+
+
+def save_json(path: Path, kind: str, content: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps(_stamped(kind, content), indent=1, ensure_ascii=False) + "\n")
+
+
+def load_json(path: Path, kind: str) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_text(encoding="utf-8"))
+    except ValueError as error:
+        raise InputError(f"{path}: damaged ({error}). Delete it to have it rebuilt.") from error
+    return _checked(path, kind, content)
+
+
+def save_arrays(
+    path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+) -> None:
+    """Write an .npz whose entry `header` is JSON text."""
+    text = np.frombuffer(json.dumps(_stamped(kind, header)).encode(), dtype=np.uint8)
+    with atomic(path) as scratch:
+        np.savez_compressed(scratch, allow_pickle=False, header=text, **arrays)
+
+
+def load_arrays(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    try:
+        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        header = json.loads(arrays.pop("header").tobytes())
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{path}: damaged ({error}). Delete it to have it rebuilt.") from error
+    return _checked(path, kind, header), arrays

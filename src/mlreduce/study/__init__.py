@@ -1,0 +1,1 @@
+"""Planning a study, running its jobs and collecting their scores."""
