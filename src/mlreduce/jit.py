@@ -49,9 +49,8 @@ def _cache_folder(module: str) -> str:
     return str(_cache_root() / digest(sources))
 
 
-def kernel(function: Function) -> Function:
-    """Compile on first call, release the GIL, and cache outside the installed package."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+def _compiled(function: Function, **options: Any) -> Function:
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     config: Any = numba.config
     usual = config.CACHE_DIR
     config.CACHE_DIR = _cache_folder(function.__module__)
@@ -60,6 +59,16 @@ def kernel(function: Function) -> Function:
     finally:
         config.CACHE_DIR = usual
     return cast(Function, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, release the GIL, and cache outside the installed package."""
+    return _compiled(function, _nrt=True)
+
+
+def hot_kernel(function: Function) -> Function:
+    """A kernel without numba's memory manager: it counts no references and cannot allocate."""
+    return _compiled(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:
