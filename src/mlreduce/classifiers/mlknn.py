@@ -1,0 +1,139 @@
+"""ML-kNN, trained on all of a training set or on a selection of its cells."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.neighbours import Index, insert_nearer
+from mlreduce.classifiers.space import fit_space
+from mlreduce.jit import hot_kernel, kernel
+from mlreduce.validation import (
+    Matrix,
+    check_integer,
+    check_number,
+    check_option,
+    selection_matrix,
+)
+
+
+class MLkNN(MultiLabelClassifier):
+    """Zhang and Zhou's ML-kNN. A training row is not its own neighbour.
+
+    k, s: the neighbours and the smoothing.
+    local_k: each label takes its own k nearest among the rows selected for it.
+    counts: the likelihoods count "all" training rows, or the "selected" cells only.
+    metric: "euclidean" (features divided by their range), "cosine", "tfidf" or "auto".
+    include_self: count a training row among its own neighbours, as scikit-multilearn does.
+    """
+
+    def __init__(
+        self,
+        k: int = 10,
+        s: float = 1.0,
+        local_k: bool = False,
+        counts: str = "all",
+        metric: str = "euclidean",
+        include_self: bool = False,
+    ) -> None:
+        self.k = k
+        self.s = s
+        self.local_k = local_k
+        self.counts = counts
+        self.metric = metric
+        self.include_self = include_self
+
+    def check_settings(self) -> None:
+        check_integer("k", self.k, 1, np.iinfo(np.int16).max)
+        check_number("s", self.s, 0, above=True)
+        check_option("counts", self.counts, ("all", "selected"))
+
+    def fit(self, X: Any, Y: Any, selection: Any = None) -> Self:
+        """`selection` is a 0/1 mask of rows × labels, or of rows."""
+        X, Y = self._training_data(X, Y)
+        self._fit(X, Y, selection_matrix(selection, Y))
+        return self
+
+    def _fit(self, X: Matrix, Y: np.ndarray, selected: np.ndarray) -> np.ndarray:
+        """Fit, and return the neighbour counts of the rows that the likelihoods count."""
+        self.check_settings()
+        stored = selected.any(axis=1)
+        space = fit_space(X, Y, self.metric)
+        self.metric_ = space.metric
+        self.index_ = Index(space, X[stored])
+        self.votes_ = sparse.csr_array((Y & selected)[stored])
+        if self.local_k:
+            # A label's selected rows, valued 1 for a negative and 2 for a positive.
+            self.members_ = sparse.csr_array((selected * (Y + np.int8(1)))[stored].T)
+        own = np.where(stored & (not self.include_self), np.cumsum(stored) - 1, -1)
+        if self.counts == "selected":
+            X, Y, selected, own = X[stored], Y[stored], selected[stored], own[stored]
+        delta = self._positive_neighbours(X, own)
+        tables, cells = _count(delta, Y, selected, self.counts == "all", int(self.k))
+        # Prior × likelihood of either class, both multiplied by all the denominators.
+        totals = self.s * (self.k + 1) + tables.sum(axis=2)
+        weights = (self.s + tables) * ((self.s + cells) * totals[::-1])[:, :, None]
+        self.posterior_ = weights[1] / weights.sum(axis=0)
+        return delta
+
+    def _positive_neighbours(self, X: Matrix, own: np.ndarray | None = None) -> np.ndarray:
+        delta = np.zeros((X.shape[0], self.n_labels_), dtype=np.int16)
+        if self.local_k:
+            members = self.members_
+            for chunk, distances in self.index_.distances(X, own):
+                _local_votes(
+                    distances, members.indptr, members.indices, members.data, self.k, delta[chunk]
+                )
+        else:
+            found, _ = self.index_.nearest(X, self.k, own)
+            _votes(found, self.votes_.indptr, self.votes_.indices, delta)
+        return delta
+
+    def _confidence(self, X: Matrix) -> np.ndarray:
+        return self.posterior_[np.arange(self.n_labels_), self._positive_neighbours(X)]
+
+
+@hot_kernel
+def _votes(found: np.ndarray, starts: np.ndarray, labels: np.ndarray, delta: np.ndarray) -> None:
+    for query in range(len(found)):
+        for row in found[query]:
+            if row >= 0:
+                for entry in range(starts[row], starts[row + 1]):
+                    delta[query, labels[entry]] += 1
+
+
+@kernel
+def _local_votes(
+    distances: np.ndarray,
+    starts: np.ndarray,
+    rows: np.ndarray,
+    classes: np.ndarray,
+    k: int,
+    delta: np.ndarray,
+) -> None:
+    found, apart = np.empty(k, dtype=np.int32), np.empty(k)
+    for query in range(len(distances)):
+        row = distances[query]
+        for label in range(len(starts) - 1):
+            found[:], apart[:], worst = 0, np.inf, np.inf
+            for entry in range(np.uint32(starts[label]), np.uint32(starts[label + 1])):
+                distance = row[np.uint32(rows[entry])]
+                if distance < worst:
+                    worst = insert_nearer(found, apart, classes[entry] - 1, distance)
+            delta[query, label] = found.sum()
+
+
+@kernel
+def _count(
+    delta: np.ndarray, Y: np.ndarray, selected: np.ndarray, count_all: bool, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows by class, label and neighbour count; and selected cells by class and label."""
+    tables = np.zeros((2, Y.shape[1], k + 1), dtype=np.int64)
+    cells = np.zeros((2, Y.shape[1]), dtype=np.int64)
+    for row in range(Y.shape[0]):
+        for label in range(Y.shape[1]):
+            side = np.int64(Y[row, label])
+            cells[side, label] += selected[row, label]
+            tables[side, label, delta[row, label]] += count_all or selected[row, label]
+    return tables, cells

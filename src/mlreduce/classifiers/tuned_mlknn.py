@@ -1,0 +1,30 @@
+"""ML-kNN with a moved threshold: the control for what PARIS gains through the prior."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from mlreduce.classifiers.mlknn import MLkNN
+from mlreduce.metrics import f1_scores
+from mlreduce.validation import Matrix
+
+_THRESHOLDS = np.append(np.arange(0.7, 0.09, -0.05).round(2), (0.075, 0.05, 0.035, 0.02, 0.01))
+
+
+class TunedMLkNN(MLkNN):
+    """ML-kNN with one threshold for all labels, `threshold_`.
+
+    It maximises the sum of the three F1s over the training rows, each left out of its own
+    neighbours. That is PARIS's fitness without the reduction.
+    """
+
+    def fit(self, X: Any, Y: Any) -> Self:  # type: ignore[override]
+        X, Y = self._training_data(X, Y)
+        delta = self._fit(X, Y, np.ones_like(Y))
+        confidence = self.posterior_[np.arange(self.n_labels_), delta]
+        quality = [sum(f1_scores(Y, confidence > level).values()) for level in _THRESHOLDS]
+        self.threshold_ = float(_THRESHOLDS[np.argmax(quality)])
+        return self
+
+    def _decide(self, X: Matrix) -> np.ndarray:
+        return self._confidence(X) > self.threshold_
