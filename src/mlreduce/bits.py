@@ -1,0 +1,197 @@
+"""Sets of up to 1,024 rows as single values in kernels, which LLVM maps to vector registers.
+
+In memory a set is a row of a C-ordered uint64 array of WORDS columns. Kernels `load` and `store`
+sets and combine them with &, |, ^ and ~. Nothing here checks bounds.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from mlreduce.jit import inline
+
+WORDS = 16
+CAPACITY = 64 * WORDS
+
+_WORD = ir.IntType(64)
+_SET = ir.VectorType(_WORD, WORDS)
+_MASK = ir.VectorType(ir.IntType(1), 64)
+
+
+def empty_sets(*shape: int) -> np.ndarray:
+    """An array of empty sets, each aligned with the cache lines."""
+    size = int(np.prod(shape)) * WORDS
+    memory = np.zeros(size + 8, dtype=np.uint64)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + size].reshape(*shape, WORDS)
+
+
+def pack(columns: np.ndarray) -> np.ndarray:
+    """One set for each column of a boolean matrix."""
+    sets = empty_sets(columns.shape[1])
+    packed = np.packbits(columns.T, axis=1, bitorder="little")
+    sets.view(np.uint8)[:, : packed.shape[1]] = packed
+    return sets
+
+
+def unpack(sets: np.ndarray, rows: int) -> np.ndarray:
+    return np.unpackbits(sets.view(np.uint8), axis=1, count=rows, bitorder="little").T.view(bool)
+
+
+class _RowSetType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="RowSet")
+
+
+_ROW_SET = _RowSetType()
+
+
+@register_model(_RowSetType)
+class _RowSetModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _SET)
+
+
+def _primitive(result: Any, *parameters: Any) -> Callable[[Any], Any]:
+    """Make a kernel function of one that writes LLVM code. Arrays arrive as their addresses."""
+
+    def define(write: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            arguments = [
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else value
+                for kind, value in zip(signature.args, values, strict=True)
+            ]
+            value = write(builder, *arguments)
+            return context.get_dummy_value() if value is None else value
+
+        typed = result(*parameters), generate
+        # numba reads the number of arguments from the typing function.
+        return intrinsic(
+            (
+                lambda context: typed,
+                lambda context, a: typed,
+                lambda context, a, b: typed,
+                lambda context, a, b, c: typed,
+                lambda context, a, b, c, d: typed,
+            )[len(parameters)]
+        )
+
+    return define
+
+
+def _address(builder: Any, array: Any, row: Any, width: int, offset: int, kind: Any) -> Any:
+    start = builder.add(builder.mul(row, _WORD(width)), _WORD(offset))
+    return builder.bitcast(builder.gep(array, [start]), kind.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+_SETS = types.uint64[:, ::1]
+
+
+@_primitive(_ROW_SET)
+def nothing(builder: Any) -> Any:
+    return ir.Constant(_SET, None)
+
+
+@_primitive(_ROW_SET, _SETS, types.int64)
+def load(builder: Any, sets: Any, row: Any) -> Any:
+    return builder.load(_address(builder, sets, row, WORDS, 0, _SET), align=8)
+
+
+@_primitive(types.none, _SETS, types.int64, _ROW_SET)
+def store(builder: Any, sets: Any, row: Any, value: Any) -> None:
+    builder.store(value, _address(builder, sets, row, WORDS, 0, _SET), align=8)
+
+
+@_primitive(types.int64, _ROW_SET)
+def size(builder: Any, value: Any) -> Any:
+    counts = _call(builder, f"llvm.ctpop.v{WORDS}i64", _SET, value)
+    return _call(builder, f"llvm.vector.reduce.add.v{WORDS}i64", _WORD, counts)
+
+
+@_primitive(types.none, types.int32[:, ::1], types.int64, _ROW_SET, types.int32)
+def tally(builder: Any, counts: Any, row: Any, value: Any, amount: Any) -> None:
+    """Add `amount` to counts[row, i] for each i in the set."""
+    lanes = ir.VectorType(ir.IntType(32), 64)
+    zeros = ir.Constant(lanes, None)
+    first = builder.insert_element(zeros, amount, _WORD(0))
+    amounts = builder.shuffle_vector(first, zeros, zeros)
+    for word in range(WORDS):
+        address = _address(builder, counts, row, CAPACITY, 64 * word, lanes)
+        mask = builder.bitcast(builder.extract_element(value, _WORD(word)), _MASK)
+        added = builder.add(builder.load(address, align=4), builder.select(mask, amounts, zeros))
+        builder.store(added, address, align=4)
+
+
+@_primitive(_ROW_SET, types.int16[:, ::1], types.int64, types.int16[::1])
+def at_most(builder: Any, values: Any, row: Any, limits: Any) -> Any:
+    """The set of i with values[row, i] ≤ limits[i]."""
+    lanes = ir.VectorType(ir.IntType(16), 64)
+    result = ir.Constant(_SET, None)
+    for word in range(WORDS):
+        left = builder.load(_address(builder, values, row, CAPACITY, 64 * word, lanes), align=2)
+        right = builder.load(_address(builder, limits, _WORD(0), 0, 64 * word, lanes), align=2)
+        bits = builder.bitcast(builder.icmp_signed("<=", left, right), _WORD)
+        result = builder.insert_element(result, bits, _WORD(word))
+    return result
+
+
+@_primitive(types.int64, types.uint64)
+def popcount(builder: Any, word: Any) -> Any:
+    return builder.ctpop(word)
+
+
+@_primitive(types.int64, types.uint64)
+def lowest_bit(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, ir.IntType(1)(0))
+
+
+def _define_operator(symbol: Any, instruction: str) -> None:
+    apply = _primitive(_ROW_SET, _ROW_SET, _ROW_SET)(
+        lambda builder, a, b: getattr(builder, instruction)(a, b)
+    )
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _ROW_SET else None)
+
+
+_define_operator(operator.and_, "and_")
+_define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")
+_invert = _primitive(_ROW_SET, _ROW_SET)(lambda builder, a: builder.not_(a))
+overload(operator.invert)(lambda a: (lambda a: _invert(a)) if a == _ROW_SET else None)
+
+
+@inline
+def bit(row: int) -> Any:
+    """The row's bit within word `row >> 6` of a set."""
+    return np.uint64(1) << np.uint64(row & 63)
+
+
+@inline
+def holds(sets: np.ndarray, index: int, row: int) -> Any:
+    """1 if sets[index] holds the row, or else 0."""
+    return np.int64(sets[index, row >> 6] >> np.uint64(row & 63)) & 1
+
+
+@inline
+def list_rows(sets: np.ndarray, index: int, out: np.ndarray) -> int:
+    """Write the rows of sets[index] to `out`, in order, and return their number."""
+    count = 0
+    for word in range(WORDS):
+        left = sets[index, word]
+        while left:
+            out[count] = 64 * word + lowest_bit(left)
+            left &= left - np.uint64(1)
+            count += 1
+    return count

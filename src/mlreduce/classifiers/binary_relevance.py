@@ -1,0 +1,69 @@
+"""One binary classifier a label: alone (binary relevance) or fed the earlier labels (a chain)."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.learners import trainer_for
+from mlreduce.validation import Matrix, selection_matrix
+
+_IS_POSITIVE = np.array([0.0, 1.0])
+
+
+class BinaryRelevance(MultiLabelClassifier):
+    """`estimator` is any scikit-learn classifier; by default C45."""
+
+    chained = False
+
+    def __init__(self, estimator: Any = None) -> None:
+        self.estimator = estimator
+
+    def label_order(self, n_labels: int) -> np.ndarray:
+        return np.arange(n_labels)
+
+    def fit(self, X: Any, Y: Any, selection: Any = None) -> Self:
+        """Each label trains on the rows that `selection` marks for it; with none it predicts 0."""
+        X, Y = self._training_data(X, Y)
+        selected = selection_matrix(selection, Y)
+        self.order_ = self.label_order(Y.shape[1])
+        trainer = trainer_for(self.estimator, X, Y[:, self.order_] if self.chained else None)
+        self.models_ = [
+            trainer.fit(Y[:, label], 2, selected[:, label], X.shape[1] + self.chained * place)
+            for place, label in enumerate(self.order_)
+        ]
+        return self
+
+    def _decisions_in_order(self, X: Matrix) -> np.ndarray:
+        decisions = np.zeros((X.shape[0], self.n_labels_), dtype=bool)
+        for place, model in enumerate(self.models_):
+            decisions[:, place] = model.predict(X, decisions)
+        return decisions
+
+    def _decide(self, X: Matrix) -> np.ndarray:
+        return self._decisions_in_order(X)[:, np.argsort(self.order_)]
+
+    def _confidence(self, X: Matrix) -> np.ndarray:
+        earlier = self._decisions_in_order(X) if self.chained else None
+        columns = [model.expect(X, _IS_POSITIVE, earlier) for model in self.models_]
+        return np.column_stack(columns)[:, np.argsort(self.order_)]
+
+
+class ClassifierChain(BinaryRelevance):
+    """Each label also sees those before it in `order`: the true ones in training, then predicted.
+
+    The order is by default that of the columns. Results are always in the columns' order.
+    """
+
+    chained = True
+
+    def __init__(self, estimator: Any = None, order: Any = None) -> None:
+        self.estimator = estimator
+        self.order = order
+
+    def label_order(self, n_labels: int) -> np.ndarray:
+        if self.order is None:
+            return np.arange(n_labels)
+        if sorted(self.order) != list(range(n_labels)):
+            raise ValueError(f"order must hold each of 0 to {n_labels - 1} once: {self.order!r}.")
+        return np.asarray(self.order, dtype=np.int64)

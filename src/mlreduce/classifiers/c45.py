@@ -1,0 +1,68 @@
+"""C4.5 as a scikit-learn classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from mlreduce.classifiers.trees.tree import TESTED, TreeTrainer
+from mlreduce.validation import (
+    Matrix,
+    canonical,
+    check_integer,
+    check_number,
+    nominal_columns,
+    query_features,
+)
+
+
+class C45(ClassifierMixin, BaseEstimator):
+    """The tree that Weka's J48 grows, on numeric and 0/1 features without missing values.
+
+    min_leaf, confidence: J48's -M and -C.
+    nominal: "auto" takes columns of 0s and 1s as nominal; or False, or a mask of columns.
+    """
+
+    def __init__(self, min_leaf: int = 2, confidence: float = 0.25, nominal: Any = "auto") -> None:
+        self.min_leaf = min_leaf
+        self.confidence = confidence
+        self.nominal = nominal
+
+    def trainer(self, X: Matrix, labels: np.ndarray | None = None) -> TreeTrainer:
+        """A trainer of many such trees on X, with any labels appended as features."""
+        check_integer("min_leaf", self.min_leaf, 2)
+        check_number("confidence", self.confidence, 0, 0.5, above=True)
+        nominal = nominal_columns(X, self.nominal)
+        if labels is not None:
+            X = canonical(sparse.hstack([X, sparse.csr_array(labels)]))
+            nominal = np.append(nominal, np.ones(labels.shape[1], dtype=bool))
+        return TreeTrainer(X, nominal, self.min_leaf, self.confidence)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, y = np.unique(y, return_inverse=True)
+        every_row = np.ones(len(y), dtype=bool)
+        self.tree_ = self.trainer(canonical(X)).fit(y, len(self.classes_), every_row, X.shape[1])
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        X = query_features(self, X)
+        return self.classes_[self.tree_.predict(X)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        X = query_features(self, X)
+        return self.tree_.expect(X, sparse.eye_array(len(self.classes_), format="csr")).toarray()
+
+    def get_n_leaves(self) -> int:
+        check_is_fitted(self)
+        return int(np.count_nonzero(self.tree_.nodes[:, TESTED] < 0))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

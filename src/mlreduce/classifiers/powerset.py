@@ -1,0 +1,64 @@
+"""Label powerset, on all labels (LP) or on disjoint groups of them (RAkELd)."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_random_state
+
+from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.learners import trainer_for
+from mlreduce.labelsets import number_labelsets
+from mlreduce.validation import Matrix, check_integer
+
+
+class LabelPowerset(MultiLabelClassifier):
+    """Each labelset is a class for `estimator`, any scikit-learn classifier; by default C45."""
+
+    def __init__(self, estimator: Any = None) -> None:
+        self.estimator = estimator
+
+    def _subsets(self, n_labels: int) -> list[np.ndarray]:
+        return [np.arange(n_labels)]
+
+    def fit(self, X: Any, Y: Any) -> Self:
+        X, Y = self._training_data(X, Y)
+        self.subsets_ = self._subsets(Y.shape[1])
+        trainer, every_row = trainer_for(self.estimator, X), np.ones(len(Y), dtype=bool)
+        self.models_, self.labelsets_ = [], []
+        for subset in self.subsets_:
+            y, labelsets = number_labelsets(Y[:, subset])
+            self.models_.append(trainer.fit(y, len(labelsets), every_row, X.shape[1]))
+            self.labelsets_.append(sparse.csr_array(labelsets, dtype=np.float64))
+        return self
+
+    def _average(self, X: Matrix, votes: bool) -> np.ndarray:
+        """Each label's mean, over the models that hold it, of their votes or probabilities."""
+        total = np.zeros((X.shape[0], self.n_labels_))
+        for subset, model, sets in zip(self.subsets_, self.models_, self.labelsets_, strict=True):
+            answer = sets[model.predict(X)] if votes else model.expect(X, sets)
+            total[:, subset] += answer.toarray()
+        return total / np.bincount(np.concatenate(self.subsets_))
+
+    def _decide(self, X: Matrix) -> np.ndarray:
+        return self._average(X, votes=True) > 0.5
+
+    def _confidence(self, X: Matrix) -> np.ndarray:
+        return self._average(X, votes=False).clip(0, 1)
+
+
+class RAkELd(LabelPowerset):
+    """Label powerset on each group of a random partition of the labels."""
+
+    def __init__(
+        self, estimator: Any = None, labelset_size: int = 3, random_state: Any = None
+    ) -> None:
+        self.estimator = estimator
+        self.labelset_size = labelset_size
+        self.random_state = random_state
+
+    def _subsets(self, n_labels: int) -> list[np.ndarray]:
+        size = self.labelset_size
+        check_integer("labelset_size", size, 1)
+        labels = check_random_state(self.random_state).permutation(n_labels)
+        return [np.sort(labels[first : first + size]) for first in range(0, n_labels, size)]

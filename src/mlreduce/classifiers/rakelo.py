@@ -1,0 +1,46 @@
+"""RAkELo: a vote of label powersets on overlapping random subsets of the labels."""
+
+from math import comb
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from mlreduce.classifiers.powerset import LabelPowerset
+from mlreduce.validation import Matrix, check_integer
+
+
+class RAkELo(LabelPowerset):
+    """`n_models` distinct subsets (by default twice the labels), or all if there are fewer.
+
+    The subsets cover every label, and a label needs more than half of its models' votes.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        labelset_size: int = 3,
+        n_models: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.labelset_size = labelset_size
+        self.n_models = n_models
+        self.random_state = random_state
+
+    def _subsets(self, n_labels: int) -> list[np.ndarray]:
+        check_integer("labelset_size", self.labelset_size, 1)
+        size = min(self.labelset_size, n_labels)
+        wanted = 2 * n_labels if self.n_models is None else self.n_models
+        covering = -(-n_labels // size)
+        check_integer(f"n_models, to cover {n_labels} labels,", wanted, covering)
+        random = check_random_state(self.random_state)
+        # A partition comes first, its last group filled up from the first, so all are covered.
+        groups = np.resize(random.permutation(n_labels), (covering, size))
+        subsets = dict.fromkeys(tuple(sorted(group)) for group in groups)
+        while len(subsets) < min(wanted, comb(n_labels, size)):
+            subsets[tuple(sorted(random.choice(n_labels, size, replace=False)))] = None
+        return [np.array(subset) for subset in subsets]
+
+    def _confidence(self, X: Matrix) -> np.ndarray:
+        return self._average(X, votes=True)

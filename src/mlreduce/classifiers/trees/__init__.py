@@ -1,0 +1,1 @@
+"""The kernels of C4.5, as in Weka's J48."""

@@ -1,0 +1,203 @@
+"""Growing a tree.
+
+Trees on sparse data are long chains that shed a few rows at each step. So the histogram follows
+the larger child, by subtracting the smaller one's rows, and smaller children wait on a stack.
+"""
+
+import numpy as np
+
+from mlreduce.bits import bit, lowest_bit
+from mlreduce.classifiers.trees.splits import best_split
+from mlreduce.classifiers.trees.table import Cells, Table, value_at
+from mlreduce.classifiers.trees.workspace import (
+    CORRECT,
+    FEATURE,
+    FIRST_ROW,
+    LEFT,
+    MAJORITY,
+    RIGHT,
+    SETTLED,
+    SIZE,
+    TINY,
+    Histogram,
+    Nodes,
+)
+from mlreduce.jit import hot_kernel, inline
+
+
+@inline
+def _weight(hist: Histogram, label: int) -> int:
+    return 1 + (np.int64(label) << 32) if hist.n_classes == 2 else 1
+
+
+@inline
+def _entries(table: Table, row: int, width: int) -> range:
+    """A row's entries among the first `width` features."""
+    first, end = table.row_starts[row], table.row_starts[row + 1]
+    while end > first and table.features[end - 1] >= width:
+        end = np.uint32(end - 1)
+    return range(first, end)
+
+
+@hot_kernel
+def _fill(
+    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+) -> int:
+    """Count the rows' cells, list them by feature, and return the number of features."""
+    by_cell, marks, live = hist.by_cell, hist.marks, hist.live_features
+    for row in rows:
+        weight = _weight(hist, y[row])
+        for entry in _entries(table, row, width):
+            cell = cells.of_entry[entry]
+            by_cell[cell] += weight
+            marks[cell >> 6] |= bit(cell)
+    n_cells, n_live, previous = 0, 0, -1
+    for word in range(len(marks)):
+        left = marks[word]
+        while left:
+            cell = np.uint32(64 * word + lowest_bit(left))
+            left &= left - np.uint64(1)
+            feature = cells.feature[cell]
+            hist.by_feature[feature] += by_cell[cell]
+            hist.live_cells[np.uint64(n_cells)] = cell
+            # Written ahead each time and kept only for a new feature, to spare a branch.
+            live[np.uint64(n_live), 0], live[np.uint64(n_live), 1] = feature, n_cells
+            n_live += feature != previous
+            n_cells += 1
+            live[np.uint64(n_live - 1), 2], previous = n_cells, feature
+        marks[word] = 0
+    return n_live
+
+
+@hot_kernel
+def _subtract(
+    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+) -> None:
+    for row in rows:
+        weight = _weight(hist, y[row])
+        for entry in _entries(table, row, width):
+            hist.by_cell[cells.of_entry[entry]] -= weight
+            hist.by_feature[table.features[entry]] -= weight
+
+
+@hot_kernel
+def _threshold(
+    table: Table, trains: np.ndarray, n_rows: int, feature: int, low: float, high: float
+) -> float:
+    """The largest value in the whole training set that is not above the cut's midpoint."""
+    if table.nominal[feature]:
+        return 0.5
+    middle = (low + high) / 2
+    middle = middle + TINY if middle + TINY < high else low
+    first, end = table.column_starts[feature], table.column_starts[feature + 1]
+    place = first + np.searchsorted(table.column_values[first:end], middle, side="right") - 1
+    while place >= first and table.column_values[place] > low:
+        if trains[table.column_rows[place]]:
+            low = table.column_values[place]
+        place -= 1
+    if low < 0 <= middle:
+        filled = 0
+        for row in table.column_rows[first:end]:
+            filled += trains[row]
+        return 0.0 if filled < n_rows else low
+    return low
+
+
+@hot_kernel
+def _partition(
+    table: Table, rows: np.ndarray, spare: np.ndarray, feature: int, threshold: float
+) -> int:
+    """Move the rows that go left to the front, and return their number."""
+    left, right = 0, 0
+    for row in rows:
+        goes_left = value_at(table, row, feature) <= threshold
+        rows[np.uint64(left)] = spare[np.uint64(right)] = row
+        left += goes_left
+        right += not goes_left
+    for place in range(right):
+        rows[left + place] = spare[place]
+    return left
+
+
+@inline
+def _describe(hist: Histogram, n_present: int, fields: np.ndarray, node: int) -> float:
+    """Record the node's majority, and return its entropy."""
+    majority, correct = 0, 0
+    entropy = hist.xlogx[fields[node, SIZE]]
+    for label in hist.classes[:n_present]:
+        count = hist.by_class[label]
+        entropy -= hist.xlogx[count]
+        if count > correct or (count == correct and label < majority):
+            majority, correct = label, count
+    fields[node, MAJORITY], fields[node, CORRECT], fields[node, SETTLED] = majority, correct, 0
+    return entropy
+
+
+@hot_kernel
+def grow(
+    table: Table,
+    cells: Cells,
+    hist: Histogram,
+    nodes: Nodes,
+    y: np.ndarray,
+    trains: np.ndarray,
+    width: int,
+) -> int:
+    """Grow on the rows marked in `trains` and the first `width` features. Returns the nodes."""
+    fields = nodes.fields
+    n_rows = 0
+    for row in range(len(trains)):
+        nodes.rows[n_rows] = row
+        n_rows += trains[row]
+    # J48 leaves attributes with at least 0.3 values a row out of the mean gain, unless all are so.
+    nominal_in_mean = 0.3 * n_rows > 2 or table.nominal[:width].all()
+    # Until a node is finished, FIRST_ROW is where its rows start in nodes.rows.
+    fields[0, FIRST_ROW], fields[0, SIZE] = 0, n_rows
+    nodes.stack[0], waiting, n_nodes = 0, 1, 1
+    while waiting:
+        waiting -= 1
+        node = np.int64(nodes.stack[waiting])
+        rows = nodes.rows[fields[node, FIRST_ROW] :][: fields[node, SIZE]]
+        n_present, n_live = 0, -1
+        for row in rows:
+            hist.classes[n_present] = y[row]
+            n_present += hist.by_class[y[row]] == 0
+            hist.by_class[y[row]] += 1
+        while True:
+            size = len(rows)
+            entropy = _describe(hist, n_present, fields, node)
+            if fields[node, CORRECT] == size or size < 2 * hist.min_leaf:
+                break
+            if n_live < 0:
+                n_live = _fill(table, cells, hist, y, rows, width)
+            split, n_live = best_split(table, cells, hist, n_live, size, entropy, nominal_in_mean)
+            if split < 0:
+                break
+            feature = int(hist.splits[split, 0])
+            low, high = hist.splits[split, 3], hist.splits[split, 4]
+            threshold = _threshold(table, trains, n_rows, feature, low, high)
+            n_left = _partition(table, rows, nodes.spare_rows, feature, threshold)
+            left, right, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
+            fields[node, FEATURE], fields[node, LEFT], fields[node, RIGHT] = feature, left, right
+            nodes.threshold[node] = threshold
+            fields[left, FIRST_ROW], fields[left, SIZE] = fields[node, FIRST_ROW], n_left
+            fields[right, FIRST_ROW] = fields[node, FIRST_ROW] + n_left
+            fields[right, SIZE] = size - n_left
+            if 2 * n_left >= size:
+                node, nodes.stack[waiting], shed, rows = left, right, rows[n_left:], rows[:n_left]
+            else:
+                node, nodes.stack[waiting], shed, rows = right, left, rows[:n_left], rows[n_left:]
+            waiting += 1
+            _subtract(table, cells, hist, y, shed, width)
+            for row in shed:
+                hist.by_class[y[row]] -= 1
+        if n_live >= 0 and len(rows) * len(table.values) > len(hist.by_cell) * len(trains):
+            hist.by_cell.fill(0)
+            hist.by_feature.fill(0)
+        elif n_live >= 0:
+            _subtract(table, cells, hist, y, rows, width)
+        fields[node, FEATURE], fields[node, FIRST_ROW] = -1, -1
+        for row in rows:
+            hist.by_class[y[row]] = 0
+            nodes.next_row[row], fields[node, FIRST_ROW] = fields[node, FIRST_ROW], row
+    return n_nodes

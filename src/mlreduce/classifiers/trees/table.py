@@ -1,0 +1,101 @@
+"""A training matrix sorted once, for all the trees that grow on it. Zeros are never stored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlreduce.jit import inline, kernel
+from mlreduce.validation import Matrix
+
+_SKETCH_WORDS = 32
+
+
+class Table(NamedTuple):
+    nominal: np.ndarray
+    # The entries row by row.
+    row_starts: np.ndarray
+    features: np.ndarray
+    values: np.ndarray
+    # The same entries column by column, by rising value.
+    column_starts: np.ndarray
+    column_rows: np.ndarray
+    column_values: np.ndarray
+    column_entries: np.ndarray
+    # Bit f (folded) of a row is set if it has feature f: most look-ups end here.
+    sketch: np.ndarray
+
+
+class Cells(NamedTuple):
+    """Entries that a split cannot tell apart share a cell, and are counted together.
+
+    A cell is a feature, a value and a class, in that order. With two classes the class is left
+    out, and the upper half of a cell's count holds the positives.
+    """
+
+    of_entry: np.ndarray
+    feature: np.ndarray
+    value: np.ndarray
+    label: np.ndarray
+
+
+def sorted_table(X: Matrix, nominal: np.ndarray) -> Table:
+    rows, width = X.shape
+    # A feature with a single non-zero can never leave two rows on each side.
+    filled = np.bincount(X.indices, minlength=width)
+    useful = filled[X.indices] > 1
+    filled[filled == 1] = 0
+    row = np.repeat(np.arange(rows, dtype=np.uint32), np.diff(X.indptr))[useful]
+    features, values = X.indices[useful].astype(np.uint32), X.data[useful]
+    order = np.lexsort((values, features))
+    sketch = np.zeros((_SKETCH_WORDS, rows), dtype=np.uint64)
+    bits = np.uint64(1) << (features & 63).astype(np.uint64)
+    np.bitwise_or.at(sketch, ((features >> 6) % _SKETCH_WORDS, row), bits)
+    return Table(
+        nominal,
+        np.append(0, np.cumsum(np.bincount(row, minlength=rows))).astype(np.uint32),
+        features,
+        values,
+        np.append(0, np.cumsum(filled)),
+        row[order],
+        values[order],
+        order.astype(np.uint32),
+        sketch,
+    )
+
+
+@kernel
+def make_cells(table: Table, y: np.ndarray, n_classes: int) -> Cells:
+    """Number the cells. For two classes the result does not depend on y."""
+    entries = len(table.values)
+    of_entry, feature = np.empty(entries, np.uint32), np.empty(entries, np.uint32)
+    value, label = np.empty(entries), np.empty(entries, np.uint32)
+    latest = np.full(n_classes, -1)
+    count = 0
+    for column in range(len(table.nominal)):
+        previous, first_of_value = 0.0, 0
+        for place in range(table.column_starts[column], table.column_starts[column + 1]):
+            if table.column_values[place] != previous:
+                previous, first_of_value = table.column_values[place], count
+            kind = y[table.column_rows[place]] if n_classes > 2 else np.uint32(0)
+            if latest[kind] < first_of_value:
+                latest[kind] = count
+                feature[count], value[count], label[count] = column, previous, kind
+                count += 1
+            of_entry[table.column_entries[place]] = latest[kind]
+    return Cells(of_entry, feature[:count], value[:count], label[:count])
+
+
+@inline
+def value_at(table: Table, row: int, feature: int) -> float:
+    word = table.sketch[np.uint64(feature >> 6) % np.uint64(_SKETCH_WORDS), row]
+    if not word >> np.uint64(feature & 63) & np.uint64(1):
+        return 0.0
+    place = np.int64(table.row_starts[row])
+    span = np.int64(table.row_starts[row + 1]) - place
+    if span == len(table.nominal):
+        return table.values[place + feature]
+    while span > 1:
+        half = span >> 1
+        place += half * (table.features[np.uint64(place + half)] <= feature)
+        span -= half
+    return table.values[place] if table.features[place] == feature else 0.0
