@@ -1,0 +1,84 @@
+"""Searching a training set in random blocks, each on its own, and joining the selections."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import has_fit_parameter
+from tqdm import tqdm
+
+from mlreduce.bits import CAPACITY, unpack
+from mlreduce.classifiers.mlknn import MLkNN
+from mlreduce.classifiers.space import fit_space
+from mlreduce.selection.chc import Outcome
+from mlreduce.selection.fitness import BlockFitness, RefitFitness
+from mlreduce.selection.knn_fitness import KnnFitness
+from mlreduce.validation import Matrix, check_integer, check_number
+
+
+def block_fitness(
+    classifier: Any, X: Matrix, Y: np.ndarray, alpha: float
+) -> Callable[[np.ndarray], BlockFitness]:
+    """A function from a block's rows to the quickest fitness that is exact for the classifier."""
+    if type(classifier) is MLkNN:
+        classifier.check_settings()
+        space = fit_space(X, Y, classifier.metric)
+        return lambda rows: KnnFitness(classifier, space, X[rows], Y[rows], alpha)
+    if not has_fit_parameter(classifier, "selection"):
+        raise ValueError(
+            f"{type(classifier).__name__}.fit takes no selection. Use MLkNN, or wrap a "
+            "scikit-learn classifier in BinaryRelevance or ClassifierChain."
+        )
+    from mlreduce.selection.tree_fitness import TreeFitness, grows_plain_trees
+
+    kind = TreeFitness if grows_plain_trees(classifier) else RefitFitness
+    return lambda rows: kind(classifier, X[rows], Y[rows], alpha)
+
+
+class BlockSearch:
+    """For selectors that evolve. Sets `history_`, `fitness_` and `n_evaluations_`.
+
+    The budget and `n_evaluations_` are those of one block. `history_` is the best fitness so far
+    after each evaluation, averaged over the blocks.
+    """
+
+    alpha: float
+    p: float
+    max_evaluations: int
+    block_size: int
+    random_state: Any
+    n_jobs: int | None
+    verbose: bool
+
+    def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
+        raise NotImplementedError
+
+    def _search_blocks(self, classifier: Any, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_number("alpha", self.alpha, 0)
+        check_number("p", self.p, 0, 1, above=True)
+        check_integer("max_evaluations", self.max_evaluations, 1)
+        check_integer("block_size", self.block_size, 2, CAPACITY)
+        random = check_random_state(self.random_state)
+        parts = np.array_split(random.permutation(len(Y)), -(-len(Y) // self.block_size))
+        blocks = [np.sort(part) for part in parts]
+        seeds = random.randint(2**31 - 1, size=len(blocks)).tolist()
+        fitness_of = block_fitness(classifier, X, Y, self.alpha)
+
+        def search(rows: np.ndarray, seed: int) -> Outcome:
+            return self._search(fitness_of(rows), seed)
+
+        running = Parallel(self.n_jobs, require="sharedmem", return_as="generator")(
+            delayed(search)(rows, seed) for rows, seed in zip(blocks, seeds, strict=True)
+        )
+        if self.verbose:
+            running = tqdm(running, total=len(blocks), unit="block")
+        outcomes = list(running)
+        self.history_ = np.mean([outcome.history for outcome in outcomes], axis=0)
+        self.fitness_ = float(self.history_[-1])
+        self.n_evaluations_ = len(self.history_)
+        selection = np.empty((len(Y), len(outcomes[0].chromosome)), dtype=bool)
+        for rows, outcome in zip(blocks, outcomes, strict=True):
+            selection[rows] = unpack(outcome.chromosome, len(rows))
+        return selection

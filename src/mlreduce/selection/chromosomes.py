@@ -1,0 +1,122 @@
+"""Packed chromosomes, each one set of rows a label: drawing, comparing and crossing them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlreduce.bits import WORDS, load, pack, popcount, size
+from mlreduce.jit import hot_kernel
+from mlreduce.selection.draws import random_below, random_word, word_at
+
+_DIGITS = 24
+
+
+class Distribution(NamedTuple):
+    """A cell of column c is drawn with chances[c, 1] if it is in marked[c], else chances[c, 0]."""
+
+    rows: int
+    block: np.ndarray
+    marked: np.ndarray
+    chances: np.ndarray
+
+    def column(self, label: int) -> "Distribution":
+        one = slice(label, label + 1)
+        return self._replace(marked=self.marked[one], chances=self.chances[one])
+
+
+def _distribution(marked: np.ndarray, chances: np.ndarray) -> Distribution:
+    return Distribution(len(marked), pack(np.ones((len(marked), 1), bool)), pack(marked), chances)
+
+
+def uniform(rows: int, columns: int, p: float) -> Distribution:
+    return _distribution(np.zeros((rows, columns), bool), np.full((columns, 2), float(p)))
+
+
+def undersampling(Y: np.ndarray, p: float) -> Distribution:
+    """Keep the share p of each label's smaller class, and as many cells of its larger one."""
+    sizes = np.column_stack([(~Y).sum(axis=0), Y.sum(axis=0)])
+    chances = p * sizes.min(axis=1, keepdims=True) / np.maximum(sizes, 1)
+    # Without this a label that is always present would lose every cell, and be predicted absent.
+    chances[sizes[:, 0] == 0] = p
+    return _distribution(Y, chances)
+
+
+@hot_kernel
+def draw(distribution: Distribution, state: np.ndarray, out: np.ndarray) -> None:
+    """Draw 64 cells at a time: each binary digit of the chance ORs or ANDs in a random word."""
+    everything = ~np.uint64(0)
+    for column in range(len(out)):
+        if_unmarked = int(distribution.chances[column, 0] * 2**_DIGITS)
+        if_marked = int(distribution.chances[column, 1] * 2**_DIGITS)
+        start = random_word(state)
+        for word in range(WORDS):
+            marked, cells = distribution.marked[column, word], np.uint64(0)
+            for digit in range(_DIGITS + 1):
+                ones = marked * np.uint64(if_marked >> digit & 1)
+                ones |= ~marked * np.uint64(if_unmarked >> digit & 1)
+                # The digit before the point is set only for a chance of 1.
+                noise = word_at(start, 32 * word + digit) if digit < _DIGITS else everything
+                cells = (cells & noise) | (ones & (cells | noise))
+            out[column, word] = cells & distribution.block[0, word]
+
+
+@hot_kernel
+def selected_cells(chromosome: np.ndarray) -> int:
+    count = 0
+    for column in range(len(chromosome)):
+        count += size(load(chromosome, column))
+    return count
+
+
+@hot_kernel
+def hamming(a: np.ndarray, b: np.ndarray) -> int:
+    count = 0
+    for column in range(len(a)):
+        count += size(load(a, column) ^ load(b, column))
+    return count
+
+
+@hot_kernel
+def half_uniform_crossover(
+    a: np.ndarray,
+    b: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    ends: np.ndarray,
+    state: np.ndarray,
+) -> None:
+    """HUX: swap exactly half of the differing cells. `ends` is scratch, one entry a column.
+
+    A coin is tossed for each differing cell, and random ones are then corrected until the count
+    is exact. By symmetry every half is equally likely.
+    """
+    start = random_word(state)
+    differing, swapped = 0, 0
+    for column in range(len(a)):
+        for word in range(WORDS):
+            noise = word_at(start, column * WORDS + word)
+            second[column, word] = (a[column, word] ^ b[column, word]) & noise
+        differing += size(load(a, column) ^ load(b, column))
+        swapped += size(load(second, column))
+        ends[column] = differing
+    while swapped != differing // 2:
+        rank = random_below(state, differing)
+        column = np.searchsorted(ends, rank, side="right")
+        rank -= ends[column - 1] if column else 0
+        word = 0
+        while popcount(a[column, word] ^ b[column, word]) <= rank:
+            rank -= popcount(a[column, word] ^ b[column, word])
+            word += 1
+        cells = a[column, word] ^ b[column, word]
+        for _ in range(rank):
+            cells &= cells - np.uint64(1)
+        cell = cells & ~(cells - np.uint64(1))
+        too_many = swapped > differing // 2
+        if bool(second[column, word] & cell) == too_many:
+            second[column, word] ^= cell
+            swapped += -1 if too_many else 1
+    for column in range(len(a)):
+        for word in range(WORDS):
+            swaps = second[column, word]
+            first[column, word] = a[column, word] ^ swaps
+            second[column, word] = b[column, word] ^ swaps

@@ -1,0 +1,87 @@
+"""Editing: deleting the rows that disagree with their neighbours."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mlreduce.classifiers.neighbours import Index
+from mlreduce.classifiers.space import Space
+from mlreduce.labelsets import imbalance_ratios
+from mlreduce.selection.base import RowSelector
+from mlreduce.validation import Matrix, check_integer, check_number
+
+
+class MLeNN(RowSelector):
+    """Deletes a row without a minority label if at least half of its k neighbours disagree.
+
+    Labelsets A and B disagree when |A Δ B| / (|A| + |B|) is above `threshold`.
+    """
+
+    def __init__(self, estimator: Any = None, k: int = 3, threshold: float = 0.75) -> None:
+        self.estimator = estimator
+        self.k = k
+        self.threshold = threshold
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_integer("k", self.k, 1)
+        check_number("threshold", self.threshold, 0, 1)
+        ratios, mean_ratio = imbalance_ratios(Y)
+        candidates = np.flatnonzero(~Y[:, ratios > mean_ratio].any(axis=1))
+        found, _ = Index(Space(X, "euclidean"), X).nearest(X[candidates], self.k, candidates)
+        own, sizes = Y[candidates], Y.sum(axis=1)
+        against = np.zeros(len(candidates))
+        for others in found.T:
+            both = np.maximum(1, sizes[candidates] + sizes[others])
+            against += (others >= 0) & ((own ^ Y[others]).sum(axis=1) / both > self.threshold)
+        kept = np.ones(len(Y), dtype=bool)
+        kept[candidates] = 2 * against < self.k
+        return kept
+
+
+class EditedKNN(RowSelector):
+    """Kanj's method. After dropping duplicates, it deletes the rows that a majority vote of
+    k neighbours predicts worst, until the mean loss is below `target` times the first."""
+
+    def __init__(self, estimator: Any = None, k: int = 10, target: float = 0.99) -> None:
+        self.estimator = estimator
+        self.k = k
+        self.target = target
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_integer("k", self.k, 1)
+        check_number("target", self.target, 0, 1)
+        kept, space = _first_copies(X, Y), Space(X, "euclidean")
+        labels = sparse.csr_array(Y, dtype=np.int32)
+        neighbours, losses = np.full((len(Y), self.k), -1), np.zeros(len(Y))
+        stale, enough = kept.copy(), None
+        while True:
+            rows = np.flatnonzero(kept)
+            own = np.flatnonzero(stale[rows])
+            found, _ = Index(space, X[rows]).nearest(X[stale], self.k, own)
+            neighbours[stale] = np.where(found >= 0, rows[found], -1)
+            losses[stale] = _vote_errors(neighbours[stale], labels, Y[stale])
+            mean, worst = losses[kept].mean(), losses[kept].max()
+            enough = self.target * mean if enough is None else enough
+            if mean < enough or worst == losses[kept].min():
+                return kept
+            kept &= losses < worst
+            stale = kept & (~kept[neighbours] & (neighbours >= 0)).any(axis=1)
+
+
+def _first_copies(X: Matrix, Y: np.ndarray) -> np.ndarray:
+    first: dict[tuple[bytes, ...], int] = {}
+    for row, (start, end) in enumerate(zip(X.indptr[:-1], X.indptr[1:], strict=True)):
+        parts = (X.indices[start:end], X.data[start:end], Y[row])
+        first.setdefault(tuple(part.tobytes() for part in parts), row)
+    return np.isin(np.arange(len(Y)), list(first.values()))
+
+
+def _vote_errors(neighbours: np.ndarray, labels: Matrix, truth: np.ndarray) -> np.ndarray:
+    present = neighbours >= 0
+    voters = sparse.csr_array(
+        (np.ones(present.sum(), dtype=np.int32), (np.nonzero(present)[0], neighbours[present])),
+        shape=(len(neighbours), labels.shape[0]),
+    )
+    predicted = 2 * (voters @ labels).toarray() > present.sum(axis=1, keepdims=True)
+    return (predicted != truth).sum(axis=1)

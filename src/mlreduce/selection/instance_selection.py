@@ -1,0 +1,47 @@
+"""IS, the PARIS paper's baseline: the same search over whole rows."""
+
+from typing import Any
+
+import numpy as np
+
+from mlreduce.selection.base import RowSelector
+from mlreduce.selection.blocks import BlockSearch
+from mlreduce.selection.chc import Outcome, evolve
+from mlreduce.selection.chromosomes import uniform
+from mlreduce.selection.fitness import BlockFitness
+from mlreduce.validation import Matrix, check_integer
+
+
+class InstanceSelection(BlockSearch, RowSelector):
+    """CHC over rows, each kept at first with chance p. The other arguments are those of PARIS."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        alpha: float = 1.0,
+        p: float = 0.25,
+        max_evaluations: int = 10_000,
+        population_size: int = 50,
+        block_size: int = 1000,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.alpha = alpha
+        self.p = p
+        self.max_evaluations = max_evaluations
+        self.population_size = population_size
+        self.block_size = block_size
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_integer("population_size", self.population_size, 2)
+        return self._search_blocks(self._classifier(), X, Y)[:, 0]
+
+    def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
+        start = uniform(len(fitness.Y), 1, self.p)
+        return evolve(fitness, start, self.population_size, self.max_evaluations, seed)

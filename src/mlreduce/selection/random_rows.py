@@ -1,0 +1,22 @@
+"""A random selection of rows: the control for every row selector."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from mlreduce.selection.base import RowSelector
+from mlreduce.validation import Matrix, check_number
+
+
+class RandomSelection(RowSelector):
+    """Keeps the share `keep` of the rows."""
+
+    def __init__(self, estimator: Any = None, keep: float = 0.25, random_state: Any = None) -> None:
+        self.estimator = estimator
+        self.keep = keep
+        self.random_state = random_state
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_number("keep", self.keep, 0, 1)
+        return check_random_state(self.random_state).permutation(len(Y)) < round(self.keep * len(Y))

@@ -1,0 +1,67 @@
+"""Random undersampling of common labels (ML-RUS) or of common labelsets (LP-RUS)."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from mlreduce.labelsets import imbalance_ratios, number_labelsets
+from mlreduce.selection.base import RowSelector
+from mlreduce.validation import Matrix, check_number, check_option
+
+
+class RUS(RowSelector):
+    """Deletes at most the share `delete` of the rows. `variant` is "ml" or "lp"."""
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        delete: float = 0.1,
+        variant: str = "ml",
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.delete = delete
+        self.variant = variant
+        self.random_state = random_state
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        check_number("delete", self.delete, 0, 1)
+        check_option("variant", self.variant, ("ml", "lp"))
+        undersample = _by_label if self.variant == "ml" else _by_labelset
+        budget = int(round(self.delete * len(Y), 9))
+        return undersample(Y, budget, check_random_state(self.random_state))
+
+
+def _by_label(Y: np.ndarray, budget: int, random: np.random.RandomState) -> np.ndarray:
+    kept = np.ones(len(Y), dtype=bool)
+    ratios, mean_ratio = imbalance_ratios(Y)
+    counts = Y.sum(axis=0)
+    largest = counts.max()
+    bags = deque(
+        (label, iter(random.permutation(np.flatnonzero(Y[:, label]))))
+        for label in np.flatnonzero(ratios < mean_ratio)
+    )
+    while budget and bags:
+        label, bag = bags.popleft()
+        if counts[label] and largest / counts[label] < mean_ratio:
+            row = next(row for row in bag if kept[row])
+            kept[row] = False
+            counts -= Y[row]
+            budget -= 1
+            bags.append((label, bag))
+    return kept
+
+
+def _by_labelset(Y: np.ndarray, budget: int, random: np.random.RandomState) -> np.ndarray:
+    kept = np.ones(len(Y), dtype=bool)
+    groups, _ = number_labelsets(Y)
+    sizes = np.bincount(groups)
+    mean = sizes.mean()
+    large = [group for group in np.argsort(sizes, kind="stable") if sizes[group] > mean]
+    for place, group in enumerate(large):
+        quota = min(budget // (len(large) - place), sizes[group] - int(mean))
+        kept[random.choice(np.flatnonzero(groups == group), quota, replace=False)] = False
+        budget -= quota
+    return kept
