@@ -1,0 +1,59 @@
+"""Seeded splits of the rows into training and test parts."""
+
+import numpy as np
+
+from mlreduce.errors import InputError
+
+
+def _check_fold_count(n_rows: int, n_folds: int) -> None:
+    if not 2 <= n_folds <= n_rows:
+        raise InputError(
+            f"Cannot split {n_rows} rows into {n_folds} folds: "
+            "there must be at least 2 folds, and a row for each."
+        )
+
+
+def random_folds(n_rows: int, n_folds: int, seed: int) -> np.ndarray:
+    """Each row's test fold. Fold sizes differ by at most one."""
+    _check_fold_count(n_rows, n_folds)
+    return np.random.default_rng(seed).permutation(n_rows) % n_folds
+
+
+def stratified_folds(Y: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
+    """Each row's test fold, by iterative stratification (Sechidis et al., ECML PKDD 2011).
+
+    The label with the fewest rows left is dealt first. Each of its rows goes to the fold with
+    the fewest positives of that label, then with the fewest rows, then to a random one.
+    """
+    positive = np.asarray(Y, dtype=bool)
+    _check_fold_count(len(positive), n_folds)
+    rng = np.random.default_rng(seed)
+    folds = np.full(len(positive), -1)
+    sizes = np.zeros(n_folds, dtype=int)
+    dealt = np.zeros((n_folds, positive.shape[1]), dtype=int)
+    left = positive.sum(axis=0)
+
+    def deal(rows: np.ndarray, first_criterion: np.ndarray) -> None:
+        for row in rng.permutation(rows):
+            fold = np.lexsort((rng.random(n_folds), sizes, first_criterion))[0]
+            folds[row] = fold
+            sizes[fold] += 1
+            dealt[fold] += positive[row]
+            left[positive[row]] -= 1
+
+    while left.any():
+        label = rng.choice(np.flatnonzero(left == left[left > 0].min()))
+        deal(np.flatnonzero(positive[:, label] & (folds < 0)), dealt[:, label])
+    deal(np.flatnonzero(folds < 0), sizes)
+    return folds
+
+
+def holdouts(n_rows: int, repeats: int, test_share: float, seed: int) -> np.ndarray:
+    """Independent random splits: repeats × rows, True for a test row."""
+    n_test = round(n_rows * test_share)
+    if not 0 < n_test < n_rows:
+        raise InputError(
+            f"A test share of {test_share} of {n_rows} rows leaves no test or no training row."
+        )
+    rng = np.random.default_rng(seed)
+    return np.array([rng.permutation(n_rows) < n_test for _ in range(repeats)])

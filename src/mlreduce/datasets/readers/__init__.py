@@ -1,0 +1,1 @@
+"""One module a file format, and the steps that they share."""

@@ -1,0 +1,95 @@
+"""A file's columns as it states them, before labels are split off and nominals are encoded."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from scipy import sparse
+
+from mlreduce.datasets.readers.faults import Fault, shown
+from mlreduce.datasets.readers.limits import check_limit
+
+
+@dataclass
+class Column:
+    """Numbers, or else codes into `values`, which the file declares or the reader collects."""
+
+    name: str
+    values: list[str] | None = None
+    declared: bool = False
+
+
+class TextCodes(dict[str, int]):
+    """Numbers each new text as it comes. Code 0, which a sparse row omits, is the empty text."""
+
+    def __init__(self, column: Column) -> None:
+        super().__init__({"": 0})
+        self.texts = column.values = [""]
+
+    def __missing__(self, text: str) -> int:
+        self[text] = len(self.texts)
+        self.texts.append(text)
+        return self[text]
+
+
+@dataclass
+class Table:
+    columns: list[Column]
+    cells: sparse.csc_matrix  # NaN where missing
+    lines: Sequence[int] | None = None  # of each row, in a text file
+    written_sparse: bool = False
+
+    @property
+    def n_rows(self) -> int:
+        return self.cells.shape[0]
+
+    def column_cells(self, index: int) -> np.ndarray:
+        stored = slice(*self.cells.indptr[index : index + 2])
+        cells = np.zeros(self.n_rows)
+        cells[self.cells.indices[stored]] = self.cells.data[stored]
+        return cells
+
+    def place(self, row: int | np.integer) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+
+class SparseRows:
+    """Collects rows without their zeros, so that memory follows the content."""
+
+    def __init__(self) -> None:
+        self.lines = array("i")
+        self._values = array("d")
+        self._indices = array("i")
+        self._ends = array("i", [0])
+
+    def add(self, line: int, indices: Iterable[int], values: Sequence[float]) -> None:
+        self._indices.extend(compress(indices, values))
+        self._values.extend(filter(None, values))
+        check_limit("non-zero values", len(self._values), line)
+        self._ends.append(len(self._values))
+        self.lines.append(line)
+
+    def matrix(self, n_columns: int) -> sparse.csr_matrix:
+        if not self.lines:
+            raise Fault("there are no data rows.")
+        parts = tuple(np.asarray(part) for part in (self._values, self._indices, self._ends))
+        return sparse.csr_matrix(parts, shape=(len(self.lines), n_columns))
+
+
+def check_names(names: Sequence[str], lines: Sequence[int]) -> None:
+    seen = set()
+    for name, line in zip(names, lines, strict=True):
+        if name and name in seen:
+            raise Fault(f"two columns are named {shown(name)}.", line)
+        seen.add(name)
+
+
+def ragged_row(found: int, expected: int, line: int) -> Fault:
+    hint = (
+        "The row is incomplete, or the file is truncated."
+        if found < expected
+        else "Look for a decimal comma, or a separator in a value without quotes."
+    )
+    return Fault(f"{found} values where the header has {expected} columns. {hint}", line)
