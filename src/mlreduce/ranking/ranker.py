@@ -1,0 +1,155 @@
+"""The six feature rankers of the ACC2 study, and its random control, as one selector."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from mlreduce.ranking.acc2 import acc2_by_label, acc2_by_labelset, present_cells
+from mlreduce.ranking.counts import labelset_classes
+from mlreduce.ranking.information_gain import gain_by_label, gain_by_labelset
+from mlreduce.ranking.relieff import relieff
+from mlreduce.validation import (
+    Matrix,
+    binary_matrix,
+    check_integer,
+    check_number,
+    check_option,
+    nominal_columns,
+    training_features,
+)
+
+OPTIONS = {
+    "measure": ("acc2", "ig", "relieff", "random"),
+    "transformation": ("br", "lp"),
+    "combination": ("mean", "max", "min"),
+    "normalisation": (None, "max", "length"),
+    "labelset_average": ("weighted", "mean", "max"),
+    "presence": ("auto", "nonzero"),
+    "discretisation": ("mdl", "presence"),
+}
+# Scores are rounded, so that rounding errors do not decide between tied features.
+DECIMALS = 12
+
+
+def top_features(scores: Any, percent: float) -> np.ndarray:
+    """The ascending indices of the best-scoring features. Ties go to the lower index.
+
+    Their number is `percent` of all, rounded half up, and at least one.
+    """
+    check_number("percent", percent, 0, 100, above=True)
+    scores = np.asarray(scores, dtype=np.float64)
+    if scores.ndim != 1 or not len(scores) or np.isnan(scores).any():
+        raise ValueError("scores must be a vector with a number for each feature.")
+    count = max(1, int(len(scores) * percent / 100 + 0.5))
+    return np.sort(np.argsort(-scores, kind="stable")[:count])
+
+
+class FeatureRanker(SelectorMixin, BaseEstimator):
+    """Score the features against all labels, and keep the best `percent` of them.
+
+    Parameters
+    ----------
+    measure : "acc2", "ig" (information gain), "relieff" or "random"
+    transformation : "br" scores against each label; "lp" takes each labelset as a class
+    percent : the share of the features to keep; at least one is kept
+    nominal : the columns that information gain does not discretise: "auto" for those of 0s and
+        1s, False for none, or a mask
+    combination : "mean", "max" or "min" of the labels' scores, under "br"
+    normalisation : None, or divide each label's scores by their "max" or "length", under "br"
+    labelset_average : "weighted" by frequency, "mean" or "max" of the labelsets' ACC2, under "lp"
+    presence : when ACC2 counts a feature as present: "nonzero", or "auto", which takes values
+        above the median in numeric columns that are mostly non-zero
+    discretisation : how information gain splits numeric columns: "mdl" as in Weka, or by "presence"
+    k : ReliefF's number of neighbours in each class
+    random_state : the seed of the random ranking
+
+    Attributes
+    ----------
+    scores_ : one score a feature; higher is better
+    """
+
+    def __init__(
+        self,
+        measure: str = "acc2",
+        transformation: str = "br",
+        percent: float = 30,
+        *,
+        nominal: Any = "auto",
+        combination: str = "mean",
+        normalisation: str | None = None,
+        labelset_average: str = "weighted",
+        presence: str = "auto",
+        discretisation: str = "mdl",
+        k: int = 10,
+        random_state: Any = None,
+    ) -> None:
+        self.measure = measure
+        self.transformation = transformation
+        self.percent = percent
+        self.nominal = nominal
+        self.combination = combination
+        self.normalisation = normalisation
+        self.labelset_average = labelset_average
+        self.presence = presence
+        self.discretisation = discretisation
+        self.k = k
+        self.random_state = random_state
+
+    def fit(self, X: Any, Y: Any) -> Self:
+        for name, options in OPTIONS.items():
+            check_option(name, getattr(self, name), options)
+        check_number("percent", self.percent, 0, 100, above=True)
+        check_integer("k", self.k, 1)
+        X = training_features(self, X)
+        Y = binary_matrix(Y, X.shape[0])
+        nominal = nominal_columns(X, self.nominal)
+        if self.measure == "acc2" or (self.measure == "ig" and self.discretisation == "presence"):
+            X, nominal = present_cells(X, self.presence), np.ones_like(nominal)
+        if self.measure == "random":
+            scores = check_random_state(self.random_state).random_sample(X.shape[1])
+        elif self.transformation == "br":
+            scores = self._combine(self._label_scores(X, Y, nominal))
+        else:
+            scores = self._labelset_scores(X, labelset_classes(Y), nominal)
+        self.scores_ = scores.round(DECIMALS) + 0.0  # Adding 0 turns −0 into 0.
+        return self
+
+    def _label_scores(self, X: Matrix, Y: np.ndarray, nominal: np.ndarray) -> np.ndarray:
+        if self.measure == "acc2":
+            return acc2_by_label(X, Y)
+        if self.measure == "ig":
+            return gain_by_label(X, Y, nominal)
+        plain_mean = self.combination == "mean" and self.normalisation is None
+        return relieff(X, Y, self.k, pooled=plain_mean)
+
+    def _labelset_scores(self, X: Matrix, classes: np.ndarray, nominal: np.ndarray) -> np.ndarray:
+        if self.measure == "acc2":
+            return acc2_by_labelset(X, classes, self.labelset_average)
+        if self.measure == "ig":
+            return gain_by_labelset(X, classes, nominal)
+        return relieff(X, classes[:, None], self.k, pooled=True)[0]
+
+    def _combine(self, scores: np.ndarray) -> np.ndarray:
+        if self.normalisation is not None:
+            by_max = self.normalisation == "max"
+            scale = scores.max(axis=1) if by_max else np.linalg.norm(scores, axis=1)
+            # A negative maximum, which ReliefF can have, would reverse the label's ranking.
+            scores = scores / np.where(scale.round(DECIMALS) > 0, scale, np.inf)[:, None]
+        return getattr(scores, self.combination)(axis=0)
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self, "scores_")
+        mask = np.zeros(len(self.scores_), dtype=bool)
+        mask[top_features(self.scores_, self.percent)] = True
+        return mask
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        tags.target_tags.multi_output = True
+        return tags
