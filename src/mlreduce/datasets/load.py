@@ -6,7 +6,10 @@ from typing import Any
 from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.options import Options, parse_options
 from mlreduce.datasets.readers.arff import read_arff
+from mlreduce.datasets.readers.delimited import read_delimited
 from mlreduce.datasets.readers.faults import reading
+from mlreduce.datasets.readers.matlab import read_matlab
+from mlreduce.datasets.readers.svmlight import read_svmlight
 
 
 def _read_r(path: Path, options: Options) -> Dataset:
@@ -17,7 +20,10 @@ def _read_r(path: Path, options: Options) -> Dataset:
 
 _READERS = {
     "arff": read_arff,
+    "csv": read_delimited,
+    "svmlight": read_svmlight,
     "r": _read_r,
+    "mat": read_matlab,
 }
 
 

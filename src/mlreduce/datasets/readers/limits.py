@@ -13,6 +13,7 @@ LIMITS = {
     "labels": 50_000,
     "label cells (rows × labels)": 500_000_000,
     "non-zero values": 200_000_000,
+    "cells of a dense MATLAB matrix": 1_000_000_000,
 }
 
 

@@ -1,5 +1,6 @@
 """How a column of categories or text becomes numeric features."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mlreduce.datasets.readers.table import Column, Table
 
 # In fewer rows, a real category may well differ in each.
 MIN_IDENTIFIER_ROWS = 20
+_ADVICE = "or list the column under nominal or drop."
 
 
 @dataclass
@@ -20,6 +22,16 @@ class Coding:
     names: list[str]
     slots: np.ndarray
     values: np.ndarray
+
+
+def not_a_number(text: str, column: str, place: int | str) -> Fault:
+    grouped = (
+        " If its thousands are grouped, set decimal." if re.search(r"\d\W\d{3}\b", text) else ""
+    )
+    return Fault(
+        f"{shown(text)} in the column {shown(column)} is not a number. Correct it, {_ADVICE}{grouped}",
+        place,
+    )
 
 
 def is_plain(column: Column) -> bool:
@@ -60,18 +72,13 @@ def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding
         return _single(name, [truth(text) if text else None for text in texts])
     if all(number(text) is not None for text in present):
         return _single(name, [number(text) if text else None for text in texts])
-    advice = "or list the column under nominal or drop."
     if any(map(looks_numeric, present)):
         code = next(code for code, text in enumerate(texts) if text and number(text) is None)
-        raise Fault(
-            f"{shown(values[code])} in the column {shown(name)} is not a number. "
-            f"Correct it, {advice}",
-            table.place((codes == code).argmax()),
-        )
+        raise not_a_number(values[code], name, table.place((codes == code).argmax()))
     if len(present) > max(MIN_IDENTIFIER_ROWS, table.n_rows / 2):
         raise Fault(
             f"the column {shown(name)} holds {len(present)} different texts in {table.n_rows} "
-            f"rows, too many for categories. Turn it into numbers, {advice}"
+            f"rows, too many for categories. Turn it into numbers, {_ADVICE}"
         )
     if len({text.casefold() for text in present}) < len(present):
         notify(path, f"values of {shown(name)} that differ only in case are one category.")

@@ -53,10 +53,10 @@ def _column(name: str, node: RObject) -> tuple[Column, Packed]:
     column, kind = Column(name), node.info.type.name
     if kind == "STR":
         codes = TextCodes(column)
-        code_of = {id(char): char for char in node.value}
+        distinct = {id(char): char for char in node.value}  # the parser shares equal texts
         cell_of = {
             key: np.nan if char.value is None else codes[_text(char)]
-            for key, char in code_of.items()
+            for key, char in distinct.items()
         }
         return column, Packed(np.array([cell_of[id(char)] for char in node.value], dtype=float))
     if kind not in ("REAL", "INT", "LGL") or "integer64" in _attribute(node, "class"):
