@@ -1,0 +1,78 @@
+"""Make the outputs of a study, and write them."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from mlreduce import storage
+from mlreduce.errors import unknown
+from mlreduce.report import notes
+from mlreduce.report.figures import style
+from mlreduce.report.figures.style import Plot
+from mlreduce.report.formats import as_csv, as_markdown
+from mlreduce.report.latex import as_latex
+from mlreduce.report.outputs import OUTPUTS, PAGE
+from mlreduce.report.page import as_page
+from mlreduce.report.printed import printed_study
+from mlreduce.report.study import NotApplicable, Study, load_study
+from mlreduce.report.table import Table
+
+
+class Made(NamedTuple):
+    """An output, and the content of its files by suffix."""
+
+    item: Table | Plot
+    files: dict[str, bytes]
+
+
+def make(study: Study, name: str) -> Table | Plot:
+    """One output of `outputs.OUTPUTS`. If it does not apply, its caption says why."""
+    if name not in OUTPUTS:
+        raise unknown("output", name, OUTPUTS)
+    output = OUTPUTS[name]
+    module, _, function = output.maker.rpartition(".")
+    maker = getattr(import_module(f"{__package__}.{module}"), function)
+    try:
+        with style.styled():
+            item = maker(study, *output.arguments)
+    except NotApplicable as reason:
+        item = (Table if output.kind == "tables" else Plot)(f"Not available. {reason}")
+    return replace(item, title=output.title, warning=notes.origin(study))
+
+
+def _with_files(study: Study, name: str) -> Made:
+    item = make(study, name)
+    if isinstance(item, Table):
+        texts = {"csv": as_csv(item), "md": as_markdown(item), "tex": as_latex(item, f"tab:{name}")}
+        return Made(item, {suffix: text.encode() for suffix, text in texts.items()})
+    with style.styled():
+        figure = style.annotated(item)
+        return Made(item, {"png": style.as_png(figure), "pdf": style.as_pdf(figure)})
+
+
+def write_output(study: Study, name: str, out: Path) -> Made:
+    made = _with_files(study, name)
+    for suffix, content in made.files.items():
+        with storage.atomic(out / OUTPUTS[name].file(suffix)) as scratch:
+            scratch.write_bytes(content)
+    return made
+
+
+def write_report(study: Study, out: Path) -> Path:
+    """Write all of `outputs.FILES` under `out`, the page last, and return the page's path."""
+    made = {name: write_output(study, name, out) for name in OUTPUTS}
+    items = {name: one.item for name, one in made.items()}
+    images = {name: one.files["png"] for name, one in made.items() if "png" in one.files}
+    storage.write_text(out / PAGE, as_page(study, items, images))
+    return out / PAGE
+
+
+def build_report(scores: Path, out: Path) -> Path:
+    """The report on a folder of scores."""
+    return write_report(load_study(Path(scores)), Path(out))
+
+
+def build_printed_report(out: Path) -> Path:
+    """The same report, from the numbers printed in the papers alone."""
+    return write_report(printed_study(), Path(out))

@@ -1,0 +1,25 @@
+"""Run a notebook on a folder of scores."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from mlreduce import storage
+from mlreduce.errors import InputError
+from mlreduce.report.study import load_study
+
+
+def execute_notebook(source: Path, scores: Path, out: Path) -> Path:
+    """Write `source` with its outputs to `out`, which may be the same file."""
+    # A bad folder fails here in one line, and not as a traceback from the kernel.
+    load_study(scores)
+    try:
+        notebook = nbformat.read(source, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise InputError(f"{source}: not a notebook.") from error
+    client = NotebookClient(notebook, kernel_name="python3", record_timing=False)
+    client.execute(env=os.environ | {"MLREDUCE_SCORES": str(scores.resolve())})
+    storage.write_text(out, nbformat.writes(notebook) + "\n")
+    return out

@@ -1,0 +1,1 @@
+"""One function a figure: each takes a study and returns a `Plot`."""

@@ -1,0 +1,78 @@
+"""How the F1 gain of PARIS depends on the characteristics of a dataset."""
+
+import numpy as np
+import pandas as pd
+
+from mlreduce import stats
+from mlreduce.report import names
+from mlreduce.report.study import NotApplicable, Study
+
+_TWO_DECADES = 100
+
+
+def gains(study: Study, classifier: str) -> pd.DataFrame:
+    """The characteristics of each dataset, with `gain`: F1 with PARIS minus F1 without."""
+    with_paris = names.WITH_PARIS[classifier]
+    f1 = study.complete("f1", (classifier, with_paris))
+    gain = (f1[with_paris] - f1[classifier]).rename("gain")
+    return study.characteristics.join(gain, how="inner")
+
+
+def all_gains(study: Study) -> dict[str, pd.DataFrame]:
+    """`gains` of each classifier that has scores with and without PARIS."""
+    found = {}
+    for classifier in names.WITH_PARIS:
+        try:
+            found[classifier] = gains(study, classifier)
+        except NotApplicable:
+            continue
+    if not found:
+        raise NotApplicable("No classifier has scores both with and without PARIS.")
+    return found
+
+
+def methods_behind(found: dict[str, pd.DataFrame]) -> list[str]:
+    return [method for base in found for method in (base, names.WITH_PARIS[base])]
+
+
+def datasets_behind(found: dict[str, pd.DataFrame]) -> set[str]:
+    return {dataset for frame in found.values() for dataset in frame.index}
+
+
+def spans_decades(values: pd.Series) -> bool:
+    return bool(values.min() > 0 and values.max() >= _TWO_DECADES * values.min())
+
+
+def trend(frame: pd.DataFrame, characteristic: str, by_rank: bool = True) -> stats.Effect:
+    """The fitted change of the gain from the lowest dataset to the highest.
+
+    The regressor is the rank, as in the paper, or else the value: its logarithm if it spans
+    two decades. Either is scaled to [0, 1], so that slopes compare across characteristics.
+    """
+    known = frame.dropna(subset=characteristic)
+    x = known[characteristic]
+    if len(x) < 3 or x.nunique() < 2:
+        raise NotApplicable(f"A regression needs three datasets, not all of one {characteristic}.")
+    x = x.rank() if by_rank else np.log10(x) if spans_decades(x) else x
+    return stats.slope((x - x.min()) / (x.max() - x.min()), known["gain"])
+
+
+def trends(frames: dict[str, pd.DataFrame], by_rank: bool = True) -> pd.DataFrame:
+    """`trend` by classifier and characteristic, with p-values corrected over all of them."""
+    rows = []
+    for classifier, frame in frames.items():
+        for name in names.CHARACTERISTICS:
+            try:
+                rows.append((classifier, name, *trend(frame, name, by_rank)))
+            except NotApplicable:
+                continue
+    if not rows:
+        raise NotApplicable("A regression needs three datasets that differ.")
+    found = pd.DataFrame(rows, columns=["classifier", "characteristic", *stats.Effect._fields])
+    found["holm"] = stats.holm_adjust(found["p"])
+    return found.set_index(["classifier", "characteristic"])
+
+
+def families(frame: pd.DataFrame) -> pd.Series:
+    """Each dataset's family; one without a family stands alone."""
+    return frame["family"].where(frame["family"] != "", frame.index.to_series())

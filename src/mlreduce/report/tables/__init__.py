@@ -1,0 +1,1 @@
+"""One function a table: each takes a study and returns a `Table`."""
