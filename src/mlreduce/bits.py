@@ -18,18 +18,23 @@ from mlreduce.jit import inline
 
 WORDS = 16
 CAPACITY = 64 * WORDS
+# The row length of rank matrices. With a power of two, all rows would share a few cache sets.
+RANK_STRIDE = CAPACITY + 32
 
-_WORD = ir.IntType(64)
+_WORD, _SHORT = ir.IntType(64), ir.IntType(16)
 _SET = ir.VectorType(_WORD, WORDS)
 _MASK = ir.VectorType(ir.IntType(1), 64)
 
 
+def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    """An array that starts on a cache line, which vector loads then never straddle."""
+    length = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(length + 64, dtype=np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:length].view(dtype).reshape(shape)
+
+
 def empty_sets(*shape: int) -> np.ndarray:
-    """An array of empty sets, each aligned with the cache lines."""
-    size = int(np.prod(shape)) * WORDS
-    memory = np.zeros(size + 8, dtype=np.uint64)
-    skip = -memory.ctypes.data % 64 // 8
-    return memory[skip : skip + size].reshape(*shape, WORDS)
+    return aligned_zeros((*shape, WORDS), np.uint64)
 
 
 def pack(columns: np.ndarray) -> np.ndarray:
@@ -81,6 +86,7 @@ def _primitive(result: Any, *parameters: Any) -> Callable[[Any], Any]:
                 lambda context, a, b: typed,
                 lambda context, a, b, c: typed,
                 lambda context, a, b, c, d: typed,
+                lambda context, a, b, c, d, e: typed,
             )[len(parameters)]
         )
 
@@ -95,6 +101,12 @@ def _address(builder: Any, array: Any, row: Any, width: int, offset: int, kind: 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _repeated(builder: Any, value: Any, count: int) -> Any:
+    zeros = ir.Constant(ir.VectorType(value.type, count), None)
+    first = builder.insert_element(zeros, value, _WORD(0))
+    return builder.shuffle_vector(first, zeros, ir.VectorType(ir.IntType(32), count)(None))
 
 
 _SETS = types.uint64[:, ::1]
@@ -121,31 +133,59 @@ def size(builder: Any, value: Any) -> Any:
     return _call(builder, f"llvm.vector.reduce.add.v{WORDS}i64", _WORD, counts)
 
 
-@_primitive(types.none, types.int32[:, ::1], types.int64, _ROW_SET, types.int32)
+@_primitive(types.none, types.int16[:, ::1], types.int64, _ROW_SET, types.int16)
 def tally(builder: Any, counts: Any, row: Any, value: Any, amount: Any) -> None:
     """Add `amount` to counts[row, i] for each i in the set."""
-    lanes = ir.VectorType(ir.IntType(32), 64)
-    zeros = ir.Constant(lanes, None)
-    first = builder.insert_element(zeros, amount, _WORD(0))
-    amounts = builder.shuffle_vector(first, zeros, zeros)
+    lanes = ir.VectorType(_SHORT, 64)
+    zeros, amounts = ir.Constant(lanes, None), _repeated(builder, amount, 64)
     for word in range(WORDS):
         address = _address(builder, counts, row, CAPACITY, 64 * word, lanes)
         mask = builder.bitcast(builder.extract_element(value, _WORD(word)), _MASK)
-        added = builder.add(builder.load(address, align=4), builder.select(mask, amounts, zeros))
-        builder.store(added, address, align=4)
+        added = builder.add(builder.load(address, align=2), builder.select(mask, amounts, zeros))
+        builder.store(added, address, align=2)
 
 
 @_primitive(_ROW_SET, types.int16[:, ::1], types.int64, types.int16[::1])
 def at_most(builder: Any, values: Any, row: Any, limits: Any) -> Any:
     """The set of i with values[row, i] ≤ limits[i]."""
-    lanes = ir.VectorType(ir.IntType(16), 64)
+    lanes = ir.VectorType(_SHORT, 64)
     result = ir.Constant(_SET, None)
     for word in range(WORDS):
-        left = builder.load(_address(builder, values, row, CAPACITY, 64 * word, lanes), align=2)
+        left = builder.load(_address(builder, values, row, RANK_STRIDE, 64 * word, lanes), align=2)
         right = builder.load(_address(builder, limits, _WORD(0), 0, 64 * word, lanes), align=2)
         bits = builder.bitcast(builder.icmp_signed("<=", left, right), _WORD)
         result = builder.insert_element(result, bits, _WORD(word))
     return result
+
+
+@_primitive(
+    types.none, types.int16[:, ::1], types.uint16[::1], types.int64, types.int16, types.int16[::1]
+)
+def kth_smallest(builder: Any, values: Any, rows: Any, count: Any, k: Any, out: Any) -> None:
+    """out[i] = the k-th smallest of values[rows[:count], i], at most CAPACITY - 1.
+
+    Each binary digit is found by counting the smaller values, for 128 columns at a time.
+    """
+    lanes = ir.VectorType(_SHORT, 128)
+    found, smaller = (cgutils.alloca_once(builder, lanes) for _ in range(2))
+    with cgutils.for_range(builder, _WORD(CAPACITY // lanes.count)) as tile:
+        offset = builder.mul(tile.index, _WORD(lanes.count))
+        builder.store(lanes(None), found)
+        with cgutils.for_range(builder, _SHORT(CAPACITY.bit_length() - 1)) as step:
+            digit = builder.lshr(_SHORT(CAPACITY // 2), step.index)
+            trial = builder.or_(builder.load(found), _repeated(builder, digit, lanes.count))
+            builder.store(lanes(None), smaller)
+            with cgutils.for_range(builder, count) as member:
+                row = builder.zext(builder.load(builder.gep(rows, [member.index])), _WORD)
+                place = _address(builder, builder.gep(values, [offset]), row, RANK_STRIDE, 0, lanes)
+                below = builder.icmp_signed("<", builder.load(place, align=2), trial)
+                added = builder.add(builder.load(smaller), builder.zext(below, lanes))
+                builder.store(added, smaller)
+            few = builder.icmp_signed(
+                "<", builder.load(smaller), _repeated(builder, k, lanes.count)
+            )
+            builder.store(builder.select(few, trial, builder.load(found)), found)
+        builder.store(builder.load(found), _address(builder, out, offset, 1, 0, lanes), align=2)
 
 
 @_primitive(types.int64, types.uint64)

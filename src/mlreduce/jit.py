@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from filelock import FileLock
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
@@ -15,6 +16,12 @@ from platformdirs import user_cache_path
 from mlreduce.fingerprint import digest, source_file, with_imports
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts within kernels, where an unsigned index spares the test for a negative one. To the type
+# checker their results stay ordinary numbers.
+int64: Any = np.int64
+uint32: Any = np.uint32
+uint64: Any = np.uint64
 
 
 class _LockedCache(FunctionCache):

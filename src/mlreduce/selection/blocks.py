@@ -60,6 +60,7 @@ class BlockSearch:
         check_number("p", self.p, 0, 1, above=True)
         check_integer("max_evaluations", self.max_evaluations, 1)
         check_integer("block_size", self.block_size, 2, CAPACITY)
+        check_integer("The number of labels", Y.shape[1], 1, np.iinfo(np.int16).max)
         random = check_random_state(self.random_state)
         parts = np.array_split(random.permutation(len(Y)), -(-len(Y) // self.block_size))
         blocks = [np.sort(part) for part in parts]

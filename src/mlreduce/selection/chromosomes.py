@@ -101,7 +101,7 @@ def half_uniform_crossover(
         ends[column] = differing
     while swapped != differing // 2:
         rank = random_below(state, differing)
-        column = np.searchsorted(ends, rank, side="right")
+        column = int(np.searchsorted(ends, rank, side="right"))
         rank -= ends[column - 1] if column else 0
         word = 0
         while popcount(a[column, word] ^ b[column, word]) <= rank:

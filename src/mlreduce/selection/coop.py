@@ -6,7 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from mlreduce.bits import CAPACITY, WORDS, bit, empty_sets, load, nothing, store, tally
+from mlreduce.bits import (
+    CAPACITY,
+    WORDS,
+    aligned_zeros,
+    bit,
+    empty_sets,
+    load,
+    nothing,
+    store,
+    tally,
+)
 from mlreduce.jit import hot_kernel, kernel
 from mlreduce.selection.base import RowSelector
 from mlreduce.selection.blocks import BlockSearch
@@ -78,7 +88,7 @@ class _Coevolution:
         self.label_f1 = np.zeros((n_combinations, labels))
         self.tie_order = self.random.permutation(self.rows)
         self.flips = uniform(self.rows, 1, _MUTATION)
-        self.votes = np.zeros((1, CAPACITY), dtype=np.int32)
+        self.votes = aligned_zeros((1, CAPACITY), np.int16)
         self.mask, self.best_mask, self.best = empty_sets(1), empty_sets(1), -np.inf
 
     def _all_selectors(self) -> np.ndarray:
@@ -88,7 +98,7 @@ class _Coevolution:
         """Evolve without end, yielding the best fitness so far after each evaluation."""
         stale = np.arange(len(self.values))
         while True:
-            yield from map(self._evaluate, stale)
+            yield from map(self._evaluate, stale.tolist())
             merit = self._selector_fitness()
             for _ in range(_STEPS_PER_EPOCH):
                 yield from map(self._evaluate, self._breed_combinations(merit))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
-from mlreduce.bits import CAPACITY, empty_sets, load, pack, size, tally, unpack
+from mlreduce.bits import CAPACITY, aligned_zeros, empty_sets, load, pack, size, tally, unpack
 from mlreduce.jit import hot_kernel, inline
 from mlreduce.selection.chromosomes import selected_cells
 from mlreduce.validation import Matrix
@@ -76,7 +76,7 @@ class BlockFitness:
             pack(Y),
             Y.sum(axis=0),
             Y.sum(axis=1),
-            np.zeros((2, CAPACITY), dtype=np.int32),
+            aligned_zeros((2, CAPACITY), np.int16),
             np.zeros(Y.shape[1]),
             np.zeros(3),
         )

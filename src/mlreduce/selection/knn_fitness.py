@@ -8,7 +8,7 @@ from scipy import sparse
 from mlreduce.bits import CAPACITY, empty_sets, holds, load, nothing, size, store
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel
+from mlreduce.jit import hot_kernel, int64
 from mlreduce.selection.fitness import BlockFitness, Scorecard, score
 from mlreduce.selection.listeners import Neighbourhood, find_listeners, neighbourhood
 from mlreduce.validation import Matrix
@@ -84,21 +84,24 @@ def _predict_label(
             store(digits, digit, before ^ carry)
             carry = before & carry
 
-    selected, truth, left = load(sets, index), load(model.truth, label), load(hood.block, 0)
-    counted = left if model.count_all else selected
+    selected, truth, block = load(sets, index), load(model.truth, label), load(hood.block, 0)
+    counted = block if model.count_all else selected
+    n_selected = size(selected)
+    n_counted = len(hood.order) if model.count_all else n_selected
+    n_true = int64(model.starts[label + 1] - model.starts[label]) if model.count_all else n_voters
     smoothing = model.s * (hood.k + 1)
-    positive_weight = (model.s + n_voters) * (smoothing + size(counted & ~truth))
-    negative_weight = (model.s + (size(selected) - n_voters)) * (smoothing + size(counted & truth))
+    positive_weight = (model.s + n_voters) * (smoothing + (n_counted - n_true))
+    negative_weight = (model.s + (n_selected - n_voters)) * (smoothing + n_true)
     predicted = nothing()
     for delta in range(most + 1):
-        rows = left
+        rows = block
         for digit in range(n_digits):
             rows = rows & (load(digits, digit) if delta >> digit & 1 else ~load(digits, digit))
         positives, negatives = size(rows & counted & truth), size(rows & counted & ~truth)
         if (model.s + positives) * positive_weight > (model.s + negatives) * negative_weight:
             predicted = predicted | rows
-        left = left ^ rows
-        if size(left) == 0:
+        n_counted -= positives + negatives
+        if model.count_all and n_counted == 0:
             break
     return predicted
 
@@ -111,7 +114,7 @@ def _predict(model: _Model, hood: Neighbourhood, chromosome: np.ndarray, out: np
         for column in range(len(chromosome)):
             stored = stored | load(chromosome, column)
         store(model.stored, 0, stored)
-        find_listeners(hood, model.stored, np.int64(0))
+        find_listeners(hood, model.stored, int64(0))
     for label in range(len(out)):
         column = min(label, len(chromosome) - 1)
         if local:

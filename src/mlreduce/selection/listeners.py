@@ -1,10 +1,23 @@
-"""Reverse neighbours in a block: for each candidate, the rows that have it among their k nearest."""
+"""Reverse neighbours in a block: the rows that have a candidate among their k nearest."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import CAPACITY, at_most, bit, empty_sets, list_rows, load, nothing, pack, store
+from mlreduce.bits import (
+    CAPACITY,
+    RANK_STRIDE,
+    aligned_zeros,
+    at_most,
+    bit,
+    empty_sets,
+    kth_smallest,
+    list_rows,
+    load,
+    nothing,
+    pack,
+    store,
+)
 from mlreduce.classifiers.neighbours import Index
 from mlreduce.classifiers.space import Space
 from mlreduce.jit import hot_kernel
@@ -12,7 +25,7 @@ from mlreduce.validation import Matrix
 
 _NEVER = np.iinfo(np.int16).max
 # Walking each row's order is quicker with many candidates, and bisecting their ranks with few.
-_WALK_FROM = 220
+_WALK_FROM = 150
 
 
 class Neighbourhood(NamedTuple):
@@ -22,14 +35,12 @@ class Neighbourhood(NamedTuple):
     include_self: bool
     block: np.ndarray  # the set of all rows
     order: np.ndarray  # [i, r]: row i's r-th nearest
-    rank: np.ndarray  # [j, i]: j's place in row i's order; one more row holds _NEVER
+    rank: np.ndarray  # [j, i]: j's place in row i's order
     listeners: np.ndarray
     candidates: np.ndarray
     is_candidate: np.ndarray
     found: np.ndarray
     reach: np.ndarray
-    trial: np.ndarray
-    closer: np.ndarray
 
 
 def neighbourhood(space: Space, X: Matrix, k: int, include_self: bool) -> Neighbourhood:
@@ -40,9 +51,9 @@ def neighbourhood(space: Space, X: Matrix, k: int, include_self: bool) -> Neighb
         # One integer sort orders by distance and then by row.
         keys = np.minimum(distances, 2.0**52).astype(np.int64) * CAPACITY + places
         keys.sort(axis=1)
-        order[chunk] = keys % CAPACITY
-    rank = np.full((rows + 1, CAPACITY), _NEVER, dtype=np.int16)
-    rank[order, places[:, None]] = places
+        order[chunk] = keys & (CAPACITY - 1)
+    rank = aligned_zeros((rows, RANK_STRIDE), np.int16)
+    _invert_orders(order, rank)
     if not include_self:
         rank[places, places] = _NEVER
     return Neighbourhood(
@@ -52,11 +63,19 @@ def neighbourhood(space: Space, X: Matrix, k: int, include_self: bool) -> Neighb
         order,
         rank,
         empty_sets(rows),
-        np.zeros(CAPACITY + 4, dtype=np.uint16),
+        np.zeros(CAPACITY, dtype=np.uint16),
         np.zeros(CAPACITY, dtype=np.uint8),
-        np.zeros(CAPACITY + 4, dtype=np.uint16),
-        *np.zeros((3, CAPACITY), dtype=np.int16),
+        np.zeros(CAPACITY, dtype=np.uint16),
+        aligned_zeros((CAPACITY,), np.int16),
     )
+
+
+@hot_kernel
+def _invert_orders(order: np.ndarray, rank: np.ndarray) -> None:
+    rank.fill(_NEVER)
+    for row in range(len(order)):
+        for place in range(len(order)):
+            rank[order[row, place], row] = place
 
 
 @hot_kernel
@@ -71,7 +90,9 @@ def find_listeners(hood: Neighbourhood, sets: np.ndarray, index: int) -> None:
     elif count >= _WALK_FROM:
         _walk_orders(hood, count)
     else:
-        _bisect_ranks(hood, count)
+        kth_smallest(hood.rank, hood.candidates, count, hood.k, hood.reach)
+        for row in hood.candidates[:count]:
+            store(hood.listeners, row, at_most(hood.rank, row, hood.reach))
 
 
 @hot_kernel
@@ -92,29 +113,3 @@ def _walk_orders(hood: Neighbourhood, count: int) -> None:
         word, own_bit = row >> 6, bit(row)
         for neighbour in range(hood.k):
             listeners[found[neighbour], word] |= own_bit
-
-
-@hot_kernel
-def _bisect_ranks(hood: Neighbourhood, count: int) -> None:
-    """Find the rank of every row's k-th nearest candidate, one binary digit at a time."""
-    rank, candidates = hood.rank, hood.candidates
-    reach, trial, closer = hood.reach, hood.trial, hood.closer
-    for padding in range(count, count + 3):
-        candidates[padding] = len(rank) - 1
-    reach.fill(0)
-    digit, k = CAPACITY // 2, np.int16(hood.k)
-    while digit:
-        for i in range(CAPACITY):
-            trial[i] = reach[i] + digit
-            closer[i] = 0
-        for first in range(0, count, 4):
-            a, b = rank[candidates[first]], rank[candidates[first + 1]]
-            c, d = rank[candidates[first + 2]], rank[candidates[first + 3]]
-            for i in range(CAPACITY):
-                limit = trial[i]
-                closer[i] += (a[i] < limit) + (b[i] < limit) + (c[i] < limit) + (d[i] < limit)
-        for i in range(CAPACITY):
-            reach[i] += digit * (closer[i] < k)
-        digit //= 2
-    for row in candidates[:count]:
-        store(hood.listeners, row, at_most(rank, row, reach))

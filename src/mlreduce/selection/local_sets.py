@@ -63,7 +63,7 @@ def _enmity(Y: np.ndarray, threshold: float) -> tuple[np.ndarray, int]:
 
 
 def _local_sets(space: Space, X: Matrix, Y: np.ndarray, threshold: float) -> tuple[np.ndarray, ...]:
-    """Each row's nearest enemy (or -1), its distance, its local set's size, and the sets it is in."""
+    """By row: the nearest enemy (or -1), its distance, the local set's size, the sets it is in."""
     labelsets, tolerated = _enmity(Y, threshold)
     enemies, sizes, memberships = np.zeros((3, len(Y)), dtype=np.int64)
     radii = np.empty(len(Y))

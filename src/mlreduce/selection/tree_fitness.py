@@ -51,7 +51,8 @@ class TreeFitness(BlockFitness):
         tree: Any = plain_tree(classifier.estimator)
         trainer = tree.trainer(X, Y[:, order] if classifier.chained else None)
         table = trainer.table
-        self.space = (table, *trainer.two_class_space)
+        cells, hist, nodes = trainer.two_class_space
+        self.space = (table, cells, hist, nodes)
         nominal = (table.nominal & (np.diff(table.column_starts) > 0))[: X.shape[1]]
         self.block = _Block(
             X.shape[1],

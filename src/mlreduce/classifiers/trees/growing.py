@@ -22,12 +22,12 @@ from mlreduce.classifiers.trees.workspace import (
     Histogram,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline
+from mlreduce.jit import hot_kernel, inline, int64, uint32, uint64
 
 
 @inline
 def _weight(hist: Histogram, label: int) -> int:
-    return 1 + (np.int64(label) << 32) if hist.n_classes == 2 else 1
+    return 1 + (int64(label) << 32) if hist.n_classes == 2 else 1
 
 
 @inline
@@ -35,7 +35,7 @@ def _entries(table: Table, row: int, width: int) -> range:
     """A row's entries among the first `width` features."""
     first, end = table.row_starts[row], table.row_starts[row + 1]
     while end > first and table.features[end - 1] >= width:
-        end = np.uint32(end - 1)
+        end = uint32(end - 1)
     return range(first, end)
 
 
@@ -55,16 +55,16 @@ def _fill(
     for word in range(len(marks)):
         left = marks[word]
         while left:
-            cell = np.uint32(64 * word + lowest_bit(left))
-            left &= left - np.uint64(1)
+            cell = uint32(64 * word + lowest_bit(left))
+            left &= left - uint64(1)
             feature = cells.feature[cell]
             hist.by_feature[feature] += by_cell[cell]
-            hist.live_cells[np.uint64(n_cells)] = cell
+            hist.live_cells[uint64(n_cells)] = cell
             # Written ahead each time and kept only for a new feature, to spare a branch.
-            live[np.uint64(n_live), 0], live[np.uint64(n_live), 1] = feature, n_cells
+            live[uint64(n_live), 0], live[uint64(n_live), 1] = feature, n_cells
             n_live += feature != previous
             n_cells += 1
-            live[np.uint64(n_live - 1), 2], previous = n_cells, feature
+            live[uint64(n_live - 1), 2], previous = n_cells, feature
         marks[word] = 0
     return n_live
 
@@ -111,7 +111,7 @@ def _partition(
     left, right = 0, 0
     for row in rows:
         goes_left = value_at(table, row, feature) <= threshold
-        rows[np.uint64(left)] = spare[np.uint64(right)] = row
+        rows[uint64(left)] = spare[uint64(right)] = row
         left += goes_left
         right += not goes_left
     for place in range(right):
@@ -150,13 +150,13 @@ def grow(
         nodes.rows[n_rows] = row
         n_rows += trains[row]
     # J48 leaves attributes with at least 0.3 values a row out of the mean gain, unless all are so.
-    nominal_in_mean = 0.3 * n_rows > 2 or table.nominal[:width].all()
+    nominal_in_mean = 0.3 * n_rows > 2 or bool(table.nominal[:width].all())
     # Until a node is finished, FIRST_ROW is where its rows start in nodes.rows.
     fields[0, FIRST_ROW], fields[0, SIZE] = 0, n_rows
     nodes.stack[0], waiting, n_nodes = 0, 1, 1
     while waiting:
         waiting -= 1
-        node = np.int64(nodes.stack[waiting])
+        node = int64(nodes.stack[waiting])
         rows = nodes.rows[fields[node, FIRST_ROW] :][: fields[node, SIZE]]
         n_present, n_live = 0, -1
         for row in rows:

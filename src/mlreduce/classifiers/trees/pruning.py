@@ -17,7 +17,7 @@ from mlreduce.classifiers.trees.workspace import (
     TINY,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline
+from mlreduce.jit import hot_kernel, inline, int64, uint32
 
 
 @hot_kernel
@@ -75,8 +75,8 @@ def _make_leaf(nodes: Nodes, node: int) -> None:
 @inline
 def _child(table: Table, nodes: Nodes, node: int, row: int) -> int:
     if value_at(table, row, nodes.fields[node, FEATURE]) <= nodes.threshold[node]:
-        return np.uint32(nodes.fields[node, LEFT])
-    return np.uint32(nodes.fields[node, RIGHT])
+        return uint32(nodes.fields[node, LEFT])
+    return uint32(nodes.fields[node, RIGHT])
 
 
 @hot_kernel
@@ -88,7 +88,7 @@ def _errors_with_guests(
     # The leaves that get guests are listed behind the guests, where there is room for them all.
     hosts, n_hosts = nodes.rows[len(guests) :], 0
     for row in guests:
-        node = np.uint32(top)
+        node = uint32(top)
         while fields[node, FEATURE] >= 0:
             node = _child(table, nodes, node, row)
         hosts[n_hosts] = node
@@ -121,7 +121,7 @@ def _raise(
         fields[top, field] = fields[child, field]
     nodes.threshold[top] = nodes.threshold[child]
     for row in guests:
-        node = np.uint32(top)
+        node = uint32(top)
         while fields[node, FEATURE] >= 0:
             node = _child(table, nodes, node, row)
             fields[node, SIZE] += 1
@@ -150,9 +150,9 @@ def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
     fields, stack, slack = nodes.fields, nodes.stack, 0.1 + TINY
     stack[0], depth = 0, 1
     while depth:
-        node = np.int64(stack[depth - 1])
-        is_leaf, size = fields[node, FEATURE] < 0, np.int64(fields[node, SIZE])
-        left, right = np.int64(fields[node, LEFT]), np.int64(fields[node, RIGHT])
+        node = int64(stack[depth - 1])
+        is_leaf, size = fields[node, FEATURE] < 0, int64(fields[node, SIZE])
+        left, right = int64(fields[node, LEFT]), int64(fields[node, RIGHT])
         if not is_leaf and not (fields[left, SETTLED] and fields[right, SETTLED]):
             stack[depth] = right if fields[left, SETTLED] else left
             depth += 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlreduce.classifiers.trees.table import Cells, Table
 from mlreduce.classifiers.trees.workspace import TINY, Histogram
-from mlreduce.jit import hot_kernel, inline
+from mlreduce.jit import hot_kernel, inline, int64, uint32, uint64
 
 _LOWER_HALF = 2**32 - 1
 _MIN_GAP = 1e-5
@@ -17,7 +17,7 @@ Cut = tuple[float, int, int, float, float]
 
 @inline
 def _two_class_entropy(xlogx: np.ndarray, count: int) -> float:
-    rows, positives = np.uint64(count & _LOWER_HALF), np.uint64(count >> 32)
+    rows, positives = uint64(count & _LOWER_HALF), uint64(count >> 32)
     return xlogx[rows] - xlogx[positives] - xlogx[rows - positives]
 
 
@@ -25,44 +25,42 @@ def _two_class_entropy(xlogx: np.ndarray, count: int) -> float:
 def _two_class_cut(
     cells: Cells, hist: Histogram, place: int, node: int, least: int, before: float
 ) -> Cut:
-    """Scan a numeric feature's values upward, dropping the cells that have emptied."""
-    live, xlogx = hist.live_cells, hist.xlogx
+    """List a numeric feature's cuts upward, dropping emptied cells, and then compare them.
+
+    Entries are written ahead and kept by advancing a counter, because branches would mispredict.
+    """
+    live, xlogx, lefts, around = hist.live_cells, hist.xlogx, hist.cut_lefts, hist.cut_values
     size = node & _LOWER_HALF
     zeros = node - hist.by_feature[hist.live_features[place, 0]]
-    best, candidates, side, low, high = before, 0, 0, 0.0, 0.0
-    left, previous = 0, 0.0
-    kept = hist.live_features[place, 1]
-    for position in range(kept, hist.live_features[place, 2]):
+    room = uint64(size - 2 * least)
+    candidates, left, previous = uint64(0), 0, 0.0
+    kept = uint64(hist.live_features[place, 1])
+    for position in range(kept, uint64(hist.live_features[place, 2])):
         cell = live[position]
-        count = hist.by_cell[cell]
-        if count == 0:
-            continue
+        count, value = hist.by_cell[cell], cells.value[cell]
         live[kept] = cell
-        kept += np.uint32(1)
-        value = cells.value[cell]
+        kept += uint64(count != 0)
         if zeros and value > 0:
-            rows = left & _LOWER_HALF
-            if least <= rows <= size - least and previous + _MIN_GAP < 0:
-                candidates += 1
-                after = _two_class_entropy(xlogx, left) + _two_class_entropy(xlogx, node - left)
-                if after < best - TINY * size:
-                    best, side, low, high = after, rows, previous, 0.0
+            lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, 0.0
+            fits = uint64((left & _LOWER_HALF) - least) <= room
+            candidates += uint64(fits & (previous + _MIN_GAP < 0))
             left, zeros, previous = left + zeros, 0, 0.0
-        rows = left & _LOWER_HALF
-        if least <= rows <= size - least and previous + _MIN_GAP < value:
-            candidates += 1
-            after = _two_class_entropy(xlogx, left) + _two_class_entropy(xlogx, node - left)
-            if after < best - TINY * size:
-                best, side, low, high = after, rows, previous, value
-        left, previous = left + count, value
-    rows = left & _LOWER_HALF
-    if least <= rows <= size - least and previous + _MIN_GAP < 0:
-        candidates += 1
-        after = _two_class_entropy(xlogx, left) + _two_class_entropy(xlogx, node - left)
-        if after < best - TINY * size:
-            best, side, low, high = after, rows, previous, 0.0
+        lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, value
+        fits = uint64((left & _LOWER_HALF) - least) <= room
+        candidates += uint64(fits & (previous + _MIN_GAP < value) & (count != 0))
+        left, previous = left + count, value if count else previous
+    lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, 0.0
+    fits = uint64((left & _LOWER_HALF) - least) <= room
+    candidates += uint64(fits & (previous + _MIN_GAP < 0))
     hist.live_features[place, 2] = kept
-    return best, candidates, side, low, high
+
+    best, chosen, margin = before, uint64(0), TINY * size
+    for cut in range(candidates):
+        after = _two_class_entropy(xlogx, lefts[cut]) + _two_class_entropy(xlogx, node - lefts[cut])
+        if after < best - margin:
+            best, chosen = after, cut
+    side = lefts[chosen] & _LOWER_HALF
+    return best, int64(candidates), side, around[chosen, 0], around[chosen, 1]
 
 
 @inline
@@ -70,8 +68,8 @@ def _move(hist: Histogram, label: int, count: int) -> float:
     """Move rows of one class to one side, and return the change in -Σ count × log(count)."""
     xlogx, total, old = hist.xlogx, hist.by_class[label], hist.one_side[label]
     hist.one_side[label] = new = old + count
-    return (xlogx[np.uint64(old)] + xlogx[np.uint64(total - old)]) - (
-        xlogx[np.uint64(new)] + xlogx[np.uint64(total - new)]
+    return (xlogx[uint64(old)] + xlogx[uint64(total - old)]) - (
+        xlogx[uint64(new)] + xlogx[uint64(total - new)]
     )
 
 
@@ -81,18 +79,18 @@ def _many_class_cut(
 ) -> Cut:
     """The same scan for any classes. One side holds the non-zeros, so zeros need no counts."""
     live, xlogx = hist.live_cells, hist.xlogx
-    first = np.int64(hist.live_features[place, 1])
+    first = int64(hist.live_features[place, 1])
     end = first
     for position in range(hist.live_features[place, 1], hist.live_features[place, 2]):
         cell = live[position]
-        live[np.uint64(end)] = cell
+        live[uint64(end)] = cell
         end += hist.by_cell[cell] != 0
     hist.live_features[place, 2] = end
     has_zeros = hist.by_feature[hist.live_features[place, 0]] < size
     best, candidates, side, low, high = before, 0, 0, 0.0, 0.0
     rows, classes, previous, sign = 0, before - xlogx[size], 0.0, 1
     for position in range(first, end + 1):
-        cell = live[np.uint64(min(position, end - 1))]
+        cell = live[uint64(min(position, end - 1))]
         value = cells.value[cell] if position < end else 0.0
         # Negative values join the side; then it is refilled with the positive ones, which leave.
         for turning in (True, False):
@@ -102,7 +100,7 @@ def _many_class_cut(
             separates = previous + _MIN_GAP < above and (has_zeros or not turning)
             if separates and least <= rows <= size - least:
                 candidates += 1
-                after = classes + xlogx[np.uint64(rows)] + xlogx[np.uint64(size - rows)]
+                after = classes + xlogx[uint64(rows)] + xlogx[uint64(size - rows)]
                 if after < best - TINY * size:
                     best, side, low, high = after, rows, previous, above
             if turning:
@@ -128,10 +126,10 @@ def _many_class_nominal(
     kept = hist.live_features[place, 1]
     for position in range(kept, hist.live_features[place, 2]):
         cell = hist.live_cells[position]
-        count, total = np.uint64(hist.by_cell[cell]), np.uint64(hist.by_class[cells.label[cell]])
+        count, total = uint64(hist.by_cell[cell]), uint64(hist.by_class[cells.label[cell]])
         after += xlogx[total] - xlogx[count] - xlogx[total - count]
         hist.live_cells[kept] = cell
-        kept += np.uint32(count != 0)
+        kept += uint32(count != 0)
     hist.live_features[place, 2] = kept
     return after
 
@@ -174,7 +172,7 @@ def best_split(
             in_mean += nominal_in_mean
             total_gain += gain * nominal_in_mean
         else:
-            if filled < least_rows:
+            if filled < least_rows or size < 2 * least_rows:
                 continue
             if two_classes:
                 cut = _two_class_cut(cells, hist, place - 1, node, least_rows, before)
@@ -182,7 +180,7 @@ def best_split(
                 cut = _many_class_cut(cells, hist, place - 1, size, least_rows, before)
             after, candidates, side, low, high = cut
             # The MDL correction is log2(candidates).
-            gain = before - after - xlogx[np.uint64(candidates)] / max(1, candidates)
+            gain = before - after - xlogx[uint64(candidates)] / max(1, candidates)
             if gain <= TINY * size:
                 continue
             in_mean += 1
@@ -196,7 +194,7 @@ def best_split(
         enough = total_gain / in_mean - 1e-3 * size
         for split in range(valid):
             side = int(splits[split, 2])
-            spread = xlogx[size] - xlogx[np.uint64(side)] - xlogx[np.uint64(size - side)]
+            spread = xlogx[size] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
             gain = splits[split, 1]
             if gain > (best_ratio + TINY) * spread and gain >= enough:
                 chosen, best_ratio = split, gain / spread

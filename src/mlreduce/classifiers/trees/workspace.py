@@ -44,6 +44,8 @@ class Histogram(NamedTuple):
     marks: np.ndarray
     live_cells: np.ndarray
     live_features: np.ndarray  # feature, and its first and end place in live_cells
+    cut_lefts: np.ndarray  # the counts left of each cut of one feature
+    cut_values: np.ndarray
     splits: np.ndarray  # feature, gain, rows on one side, values below and above the cut
 
 
@@ -73,10 +75,13 @@ def new_histogram(table: Table, cells: Cells, n_classes: int, min_leaf: int) -> 
         counts * np.log2(np.maximum(counts, 1)),
         np.zeros(n_cells, dtype=np.int64),
         np.zeros(width, dtype=np.int64),
-        *np.zeros((2, n_classes), dtype=np.int64),
+        np.zeros(n_classes, dtype=np.int64),
+        np.zeros(n_classes, dtype=np.int64),
         np.empty(n_classes + 1, dtype=np.uint32),
         np.zeros(n_cells // 64 + 1, dtype=np.uint64),
         np.empty(n_cells, dtype=np.uint32),
         np.empty((width + 1, 3), dtype=np.uint32),
+        np.empty(len(counts), dtype=np.int64),
+        np.empty((len(counts), 2)),
         np.empty((width, 5)),
     )
