@@ -6,7 +6,7 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Names load on first use, so that a workflow job imports only the method that it runs.
-_HOMES = {
+HOMES = {
     "Dataset": "datasets.dataset",
     "load": "datasets.load",
     "InputError": "errors",
@@ -32,14 +32,14 @@ _HOMES = {
     "FeatureRanker": "ranking.ranker",
 }
 _MODULES = ("metrics", "stats")
-__all__ = [*_HOMES, *_MODULES]
+__all__ = [*HOMES, *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return import_module(f"{__name__}.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in HOMES:
+        return getattr(import_module(f"{__name__}.{HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

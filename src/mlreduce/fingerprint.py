@@ -13,6 +13,8 @@ from mlreduce.paths import PACKAGE
 
 # Only unindented imports count: a module that imports lazily is not tied to what it may load.
 _IMPORT = re.compile(r"^from (mlreduce[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# No result depends on these.
+_PLUMBING = {f"mlreduce.{name}" for name in ("errors", "fingerprint", "jit", "paths")}
 
 
 def digest(value: Any) -> str:
@@ -55,4 +57,5 @@ def file_digest(path: Path) -> str:
 
 
 def code_digest(modules: Iterable[str]) -> str:
-    return digest([file_digest(source_file(module)) for module in with_imports(modules)])
+    relevant = [module for module in with_imports(modules) if module not in _PLUMBING]
+    return digest([file_digest(source_file(module)) for module in relevant])

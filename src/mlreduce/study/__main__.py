@@ -1,0 +1,32 @@
+"""What the workflow's rules call: `python -m mlreduce.study STEP ARGUMENTS_AS_JSON [THREADS]`."""
+
+import json
+import signal
+import sys
+from importlib import import_module
+
+from mlreduce.errors import InputError
+
+_STEPS = {
+    "download": "sources.download",
+    "convert": "sources.convert",
+    "folds": "folds.write_folds",
+    "job": "runner.run_job",
+    "collect": "collect.collect",
+    "publish": "publish.publish",
+}
+
+
+def main(step: str, arguments: str, *threads: str) -> None:
+    # Files are written atomically, so Ctrl-C need not wait for a kernel to return.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    module, function = _STEPS[step].split(".")
+    run = getattr(import_module(f"mlreduce.study.{module}"), function)
+    try:
+        run(*map(int, threads), **json.loads(arguments))
+    except InputError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

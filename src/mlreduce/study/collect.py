@@ -1,0 +1,133 @@
+"""Gathering finished jobs into a study's score files, which are all that the report reads."""
+
+import csv
+import io
+import platform
+import subprocess
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from mlreduce.datasets.catalogue import catalogue, missing_message
+from mlreduce.paths import PROJECT
+from mlreduce.storage import load_json, save_json, write_text
+from mlreduce.study.job import Job
+from mlreduce.study.plan import Plan, job_key
+from mlreduce.study.score_files import COLUMNS, STAGE_FILES, stamp
+
+_PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "snakemake")
+_SELECTIONS_SHOWN = ("ml-knn-paris", "ml-knn-paris-initial", "br-paris", "ml-knn-is")
+
+
+def write_table(folder: Path, name: str, rows: Iterable[Mapping[str, Any]]) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS[name], extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({k: round(v, 6) if isinstance(v, float) else v for k, v in row.items()})
+    write_text(folder / name, text.getvalue())
+
+
+def _finished(plan: Plan, stage: str | None = None) -> list[tuple[Job, dict[str, Any]]]:
+    jobs = (job for job in plan.jobs if stage in (None, job.stage) and Path(job.output).is_file())
+    order = list(plan.sources)
+    ordered = sorted(jobs, key=lambda job: order.index(job.dataset))
+    return [(job, load_json(Path(job.output), "scores")) for job in ordered]
+
+
+def _descriptions(plan: Plan) -> dict[str, dict[str, Any]]:
+    paths = {name: Path(source.description) for name, source in plan.sources.items()}
+    return {name: load_json(path, "description") for name, path in paths.items() if path.is_file()}
+
+
+def _commit() -> str:
+    with suppress(OSError, subprocess.CalledProcessError):
+        if (PROJECT / ".git").exists():
+            command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
+            return subprocess.check_output(command, cwd=PROJECT, text=True).strip()
+    return f"release {version('mlreduce')}"
+
+
+def _study(plan: Plan) -> dict[str, Any]:
+    config, described, finished = plan.config, _descriptions(plan), _finished(plan)
+    missing = dict(plan.missing)
+    for name in (name for name in plan.sources if name not in described):
+        missing[name] = f"{name} is not converted. If that failed, its log says why."
+        if name in catalogue():
+            missing[name] += f" {missing_message(catalogue()[name], 'data/downloads')}"
+    chosen = {name: plan.registry[name] for name in plan.methods}
+    unfinished = {(j.stage, j.dataset, j.method) for j in plan.jobs if not Path(j.output).is_file()}
+    return {
+        "study": config["name"],
+        "generated": any(source.kind == "generated" for source in plan.sources.values()),
+        "datasets": [*plan.sources, *plan.missing],
+        "missing_datasets": missing,
+        "unfinished": [
+            {"stage": stage, "dataset": dataset, "method": method}
+            for stage, dataset, method in sorted(unfinished)
+            if dataset in described
+        ],
+        "methods": {
+            name: {
+                "label": method.label,
+                "role": method.role,
+                "budget": method.budget,
+                "note": method.note,
+                "settings": method.estimator,
+            }
+            for name, method in chosen.items()
+            if not method.ranks_features
+        },
+        "rankers": {
+            name: {"label": method.label, "role": method.role}
+            for name, method in chosen.items()
+            if method.ranks_features
+        },
+        "development_datasets": config["development_datasets"],
+        # Where the files lay says nothing about the results.
+        "config": {k: v for k, v in config.items() if k not in ("mirror", "data_folder")},
+        "provenance": {
+            "commit": _commit(),
+            "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
+            "machine": f"{platform.system()} {platform.machine()}",
+            "checksums": {name: each["checksums"] for name, each in described.items()},
+            "seconds": round(sum(row["seconds"] for _, job in finished for row in job["scores"])),
+        },
+        "jobs": sorted(job_key(job) for job, _ in finished),
+    }
+
+
+def collect(config: Mapping[str, Any], stages: list[str]) -> None:
+    """Write the files of these stages from whatever has finished."""
+    plan = Plan(config)
+    folder = Path(plan.results)
+    for stage in stages:
+        for old in Path(stamp(plan, stage)).parent.glob(f"{stage}.*"):
+            old.unlink()
+        if stage == "study":
+            save_json(folder / "study.json", "study", _study(plan))
+        elif stage == "datasets":
+            described = _descriptions(plan)
+            write_table(folder, "datasets.csv", (d["characteristics"] for d in described.values()))
+            labels = (
+                {"dataset": name, "label": label, "positives": count}
+                for name, each in described.items()
+                for label, count in enumerate(each["positives"])
+            )
+            write_table(folder, "labels.csv", labels)
+        else:
+            finished = _finished(plan, stage)
+            for name in STAGE_FILES[stage]:
+                part = {"fitness.csv": "fitness", "selections.csv": "selections"}.get(
+                    name, "scores"
+                )
+                rows = (
+                    {"dataset": job.dataset, "method": job.method, **row}
+                    for job, content in finished
+                    if part != "selections" or job.method in _SELECTIONS_SHOWN
+                    for row in content[part]
+                )
+                write_table(folder, name, rows)
+        save_json(Path(stamp(plan, stage)), "stamp", {"files": STAGE_FILES[stage]})

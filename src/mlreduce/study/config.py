@@ -1,0 +1,83 @@
+"""A study's config: the defaults, the study's own file and the user's keys, merged and checked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import jsonschema
+import yaml
+
+from mlreduce.errors import InputError, unknown
+from mlreduce.paths import PROJECT
+
+Config = dict[str, Any]
+
+_WORDS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def _read(path: str) -> Config:
+    return yaml.safe_load((PROJECT / path).read_text(encoding="utf-8"))
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Config:
+    result = dict(base)
+    for key, value in changes.items():
+        if isinstance(result.get(key), Mapping) and isinstance(value, Mapping | None):
+            value = _merged(result[key], value or {})
+        result[key] = value
+    return result
+
+
+def _from_text(text: str, kinds: list[str]) -> Any:
+    """Snakemake hands much of `--config` over as text; the schema says what it should be."""
+    word = text.strip().lower()
+    if "boolean" in kinds and word in _WORDS:
+        return _WORDS[word]
+    if "null" in kinds and word in ("null", "none"):
+        return None
+    for kind, convert in (("integer", int), ("number", float)):
+        try:
+            if kind in kinds:
+                return convert(text)
+        except ValueError:
+            continue
+    if kinds == ["array"]:
+        return [name.strip() for name in text.split(",") if name.strip()]
+    return text
+
+
+def _typed(value: Any, schema: Mapping[str, Any], where: str) -> Any:
+    kinds = schema.get("type", [])
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    if type(value) in (int, float) and kinds in (["string"], ["array"]):
+        value = str(value)
+    if isinstance(value, str):
+        value = _from_text(value, kinds)
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items", {}), where) for item in value]
+    if not isinstance(value, Mapping):
+        return value
+    known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
+    for key in value:
+        if others is False and key not in known:
+            raise unknown(f"config key{f' under {where[1:]}' if where else ''}", key, known)
+    return {
+        str(key): _typed(item, known.get(key, others), f"{where}.{key}")
+        for key, item in value.items()
+    }
+
+
+def resolve(user: Mapping[str, Any]) -> Config:
+    defaults = _read("config/config.yaml")
+    study = user.get("study", defaults["study"])
+    studies = sorted(path.stem for path in (PROJECT / "config" / "studies").glob("*.yaml"))
+    if study not in studies:
+        raise unknown("study", study, studies)
+    schema = _read("workflow/schemas/config.schema.yaml")
+    merged = _merged(_merged(defaults, _read(f"config/studies/{study}.yaml")), user)
+    config = _typed({"name": study, **merged}, schema, "")
+    error = jsonschema.exceptions.best_match(
+        jsonschema.Draft202012Validator(schema).iter_errors(config)
+    )
+    if error:
+        raise InputError(f"Config key {'.'.join(map(str, error.absolute_path))}: {error.message}.")
+    return config

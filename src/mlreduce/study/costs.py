@@ -1,0 +1,38 @@
+"""Rough time and memory of a job, from the dataset's size. They order and size jobs, no more."""
+
+from mlreduce.study.datasets import Source
+
+START_UP_SECONDS = 2
+
+
+def fold_seconds(cost: str, source: Source, evaluations: int | None) -> float:
+    """Processor time of one fold, by formulas fitted loosely to the reference run."""
+    thousands, labels = 0.9 * source.rows / 1000, source.labels
+    neighbours = 0.01 + 0.012 * thousands**2
+    trees = thousands * (0.001 * labels + 0.004 * source.inputs**0.5)
+    evaluation = {
+        "knn search": 7e-5 + 3.5e-7 * labels,
+        "local_k search": 1e-3 + 1e-5 * labels,
+        "trees search": 8e-3 + 2e-5 * labels,
+    }
+    if cost in evaluation:
+        return neighbours + thousands * (evaluations or 0) * evaluation[cost]
+    return {
+        "knn": neighbours,
+        "compact": 2 * neighbours + 0.1 * thousands,
+        "trees": trees,
+        "tree ensemble": 8 * trees,
+        "ranking": 8 * neighbours,
+        "foreign": 1 + 5 * trees,
+    }[cost]
+
+
+def memory_mb(source: Source, threads: int) -> int:
+    one_fold = 200 + source.rows * (0.04 + 3e-5 * source.labels)
+    return round(600 + threads * one_fold)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 5400:
+        return f"{max(1, round(seconds / 60))} min"
+    return f"{seconds / 3600:.1f} h"

@@ -1,0 +1,42 @@
+"""Gather the jobs' scores into the study's tables."""
+
+from mlreduce.study.score_files import STAGE_FILES, ingredients, stamp
+
+if workflow.is_main_process:
+    scheduling.reopen_damaged_jobs(PLAN)
+
+SCORE_FILES = [f"{RESULTS}/{name}" for names in STAGE_FILES.values() for name in names]
+COLLECT = Untracked(lambda stage: command("collect", config=config, stages=[stage]))
+
+
+def gathered_by(stage):
+    return [] if PLAN.config["finished_only"] else ingredients(PLAN, stage)
+
+
+def written_by(stage):
+    return [*(f"{RESULTS}/{name}" for name in STAGE_FILES[stage]), stamp(PLAN, stage)]
+
+
+def files_of(*stages):
+    files = [file for stage in stages for file in (*written_by(stage), *gathered_by(stage))]
+    used = [] if PLAN.config["finished_only"] else [j for j in PLAN.jobs if j.stage in stages]
+    return sorted({*files, *(job.folds for job in used), *(job.data for job in used)})
+
+
+for stage in STAGE_FILES:
+
+    rule:
+        name:
+            f"collect_{stage}"
+        localrule: True
+        input:
+            [ancient(file) for file in gathered_by(stage)],
+        output:
+            written_by(stage),
+        params:
+            stage=stage,
+            contents=stamp(PLAN, stage),
+        log:
+            f"{RESULTS}/logs/collect_{stage}.log",
+        shell:
+            "{COLLECT:{params.stage}} " + SHOWN

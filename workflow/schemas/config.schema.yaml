@@ -1,0 +1,80 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A study's config. docs/studies.md explains each key.
+type: object
+additionalProperties: false
+properties:
+  study: {type: string}
+  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+  datasets: &some_names {type: array, minItems: 1, items: {type: string}}
+  methods: *some_names
+  mirror: {type: [string, "null"]}
+  offline: {type: boolean}
+  data_folder: {type: string, minLength: 1}
+  finished_only: {type: boolean}
+  threads: &count {type: integer, minimum: 1}
+  seed: {type: integer, minimum: 0}
+  folds: {type: integer, minimum: 2}
+  stratified: {type: boolean}
+  drop_unlabelled: {type: boolean}
+  evaluations:
+    type: object
+    additionalProperties: false
+    properties: {knn: *count, local_k: *count, trees: *count}
+  base_learner:
+    type: [object, "null"]
+    additionalProperties: false
+    required: [class]
+    properties:
+      class: &import_path {type: string, pattern: '^\w+(\.\w+)+$'}
+      args: {type: object}
+  settings:
+    type: object
+    additionalProperties: &settings
+      type: object
+      additionalProperties: {type: [integer, number, boolean, "null", string, array, object]}
+  own_datasets:
+    type: object
+    additionalProperties:
+      type: object
+      required: [path]
+      properties:
+        path: {type: string}
+  own_methods:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [class]
+      properties:
+        class: *import_path
+        args: {type: object}
+        label: {type: string}
+        kind: {enum: [classifier, row-selector, feature-selector, ranker]}
+  small_datasets: &names {type: array, items: {type: string}}
+  development_datasets: *names
+  ranking:
+    type: object
+    additionalProperties: false
+    properties:
+      datasets: *names
+      holdout_datasets: *names
+      holdout_repeats: *count
+      percents:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {type: [integer, number], exclusiveMinimum: 0, maximum: 100}
+  curves:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [methods, parameter, values, split, datasets]
+      properties:
+        methods: *names
+        settings: *settings
+        parameter: {type: string}
+        values: {type: array, minItems: 1, uniqueItems: true, items: {type: [integer, number]}}
+        split: {enum: [inner, cv]}
+        folds: *count
+        datasets: *names
