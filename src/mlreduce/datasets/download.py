@@ -33,8 +33,8 @@ def _git_sha1(path: Path) -> str:
 
 def _flaw(file: File, path: Path) -> str | None:
     with path.open("rb") as stream:
-        start = stream.read(1024).lower()
-    if b"<html" in start or b"<!doctype html" in start:
+        start = stream.read(1024)
+    if start.lstrip().lower().startswith((b"<html", b"<!doctype html")):
         return "a web page in place of the data"
     if not start:
         return "an empty file"

@@ -53,9 +53,9 @@ def generate(name: str) -> "Dataset":
     if shape.kind == "dense":
         X = rng.normal(loc=1.5 * signal).round(4)
     elif shape.kind == "binary":
-        X = rng.random(signal.shape) < 0.05 + 0.35 * signal
+        X = (rng.random(signal.shape) < 0.05 + 0.35 * signal).astype(float)
     else:
-        X = rng.poisson(0.06 + 0.5 * signal)
+        X = rng.poisson(0.06 + 0.5 * signal).astype(float)
     feature_names = [f"x{index + 1}" for index in range(inputs)]
     label_names = [f"y{index + 1}" for index in range(labels)]
-    return Dataset(compact(X.astype(float)), Y, feature_names, label_names)
+    return Dataset(compact(X), Y, feature_names, label_names)

@@ -42,9 +42,9 @@ OPTIONS = tuple(field.name for field in fields(Options))
 
 _COLUMN_OPTIONS = ("tags", "tag_separator", "drop", "nominal")
 _FORMAT_OPTIONS = {
-    "arff": _COLUMN_OPTIONS,
-    "csv": (*_COLUMN_OPTIONS, "separator", "decimal", "header", "skip_lines"),
-    "svmlight": ("features",),
+    "arff": (*_COLUMN_OPTIONS, "encoding"),
+    "csv": (*_COLUMN_OPTIONS, "encoding", "separator", "decimal", "header", "skip_lines"),
+    "svmlight": ("features", "encoding"),
     "r": _COLUMN_OPTIONS,
     "mat": ("features",),
 }
@@ -111,7 +111,7 @@ def parse_options(path: Path, given: Mapping[str, Any]) -> Options:
         if not is_valid(value):
             raise InputError(f"{path}: the option {name} must be {expected}, not {value!r}.")
     file_format = values["format"] = values.get("format") or _format_by_suffix(path)
-    for name in sorted(values.keys() - {"labels", "format", "encoding"}):
+    for name in sorted(values.keys() - {"labels", "format"}):
         if name not in _FORMAT_OPTIONS[file_format]:
             raise InputError(f"{path}: the option {name} does not apply to {file_format} files.")
     if "labels" in values and "tags" in values:

@@ -17,6 +17,7 @@ from mlreduce.datasets.readers.text import check_text_size, text_lines
 
 CellReader = Callable[[str], float]
 _NEEDS_TOKENIZER = re.compile(r"""['"%]""")
+_LONE_NUMBER = re.compile(r",\s*\d+\s*[,}]")
 
 
 def _read_number(token: str) -> float:
@@ -77,6 +78,8 @@ def _row_tokens(text: str, line: int) -> list[str]:
     """As in Weka, commas and white space both separate values."""
     if _NEEDS_TOKENIZER.search(text):
         return [token for token in tokens(text, line) if token != ","]
+    if text.lstrip().startswith("{") and _LONE_NUMBER.search(text):
+        raise Fault("an entry lacks its index or its value. Look for a decimal comma.", line)
     return text.replace(",", " ").replace("{", " { ").replace("}", " } ").split()
 
 

@@ -46,7 +46,7 @@ def _nominal_values(name: str, listed: list[str], line: int) -> list[str]:
         raise Fault(f"the values of {shown(name)} do not end with '}}'.", line)
     values = [unquote(token) for token in listed[1:-1] if token != ","]
     if "," in listed and len(values) > listed.count(",") + 1:
-        raise Fault(f"a value of {shown(name)} holds a space, so it needs quotes.", line)
+        raise Fault(f"a value of {shown(name)} holds a space or a brace, so it needs quotes.", line)
     if len(set(values)) < len(values):
         raise Fault(f"{shown(name)} declares a value twice.", line)
     return values

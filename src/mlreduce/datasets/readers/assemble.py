@@ -12,7 +12,7 @@ from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.labels import labels_from_columns, labels_from_tags
 from mlreduce.datasets.readers.limits import check_limit
-from mlreduce.datasets.readers.nominals import Coding, code_column, is_plain
+from mlreduce.datasets.readers.nominals import Coding, code_column, plain_name
 from mlreduce.datasets.readers.roles import Roles
 from mlreduce.datasets.readers.table import Table
 
@@ -37,15 +37,17 @@ def _encoded(coding: Coding, codes: np.ndarray, stored_so_far: int) -> sparse.cs
 
 
 def _features(path: Path, table: Table, roles: Roles) -> tuple[sparse.csr_matrix, list[str]]:
-    def needs_coding(index: int) -> bool:
-        return index in roles.nominal or not is_plain(table.columns[index])
-
+    plain = {
+        index: name
+        for index in roles.features
+        if index not in roles.nominal and (name := plain_name(table.columns[index])) is not None
+    }
     blocks, names, stored = [], [], 0
-    for coded, group in groupby(roles.features, key=needs_coding):
+    for is_plain, group in groupby(roles.features, key=plain.__contains__):
         indices = list(group)
-        if not coded:
+        if is_plain:
             blocks.append(table.cells[:, indices])
-            names += [table.columns[index].name for index in indices]
+            names += [plain[index] for index in indices]
             stored += blocks[-1].nnz
             continue
         for index in indices:

@@ -1,6 +1,7 @@
 """What the text of one cell means."""
 
 import re
+import unicodedata
 
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "t"), 1.0),
@@ -9,6 +10,11 @@ _TRUTH = {
 _MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 # Amounts, percentages, dates and times: digits with nothing but signs around them.
 _FIGURES = re.compile(r"[\W_]*\d[\W\d_]*(?:T[\W\d]+Z?)?")
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or how an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def is_missing(text: str) -> bool:

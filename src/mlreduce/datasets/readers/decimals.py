@@ -23,6 +23,7 @@ class NumberReader:
         self._surely_decimal = set() if separator == ";" else {"."}
 
     def read(self, text: str, line: int) -> float | None:
+        text = text.replace("\N{MINUS SIGN}", "-")
         if self._decimal:
             return self._read_declared(text, self._decimal)
         value = number(text.replace(",", "."))

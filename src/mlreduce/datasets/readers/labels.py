@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mlreduce.datasets.readers.cells import is_missing, truth
+from mlreduce.datasets.readers.cells import folded, is_missing, truth
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_label_shape
 from mlreduce.datasets.readers.table import Table
@@ -94,12 +94,12 @@ def labels_from_tags(
         )
     separator = separator or _tag_separator(column.values)
     tags_by_code = [_split_tags(text, separator) for text in column.values]
-    spelling = {tag.casefold(): tag for tags in reversed(tags_by_code) for tag in tags}
+    spelling = {folded(tag): tag for tags in reversed(tags_by_code) for tag in tags}
     if not spelling:
         raise Fault(f"the column {shown(column.name)} holds no tags.")
     check_label_shape(table.n_rows, len(spelling))
     label_of = {key: label for label, key in enumerate(sorted(spelling))}
     labelsets = np.zeros((len(tags_by_code), len(label_of)), dtype=np.int32)
     for code, tags in enumerate(tags_by_code):
-        labelsets[code, [label_of[tag.casefold()] for tag in tags]] = 1
+        labelsets[code, [label_of[folded(tag)] for tag in tags]] = 1
     return labelsets[cells.astype(int)], [spelling[key] for key in label_of]

@@ -11,7 +11,7 @@ LIMITS = {
     "rows": 10_000_000,
     "columns": 2_000_000,
     "labels": 50_000,
-    "label cells (rows × labels)": 500_000_000,
+    "label cells (rows × labels)": 250_000_000,
     "non-zero values": 200_000_000,
     "cells of a dense MATLAB matrix": 1_000_000_000,
 }

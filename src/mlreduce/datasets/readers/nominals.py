@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlreduce.datasets.readers.cells import is_missing, looks_numeric, number, truth
+from mlreduce.datasets.readers.cells import folded, is_missing, looks_numeric, number, truth
 from mlreduce.datasets.readers.faults import Fault, notify, shown
 from mlreduce.datasets.readers.table import Column, Table
 
@@ -25,18 +25,20 @@ class Coding:
 
 
 def not_a_number(text: str, column: str, place: int | str) -> Fault:
-    grouped = (
-        " If its thousands are grouped, set decimal." if re.search(r"\d\W\d{3}\b", text) else ""
-    )
-    return Fault(
-        f"{shown(text)} in the column {shown(column)} is not a number. Correct it, {_ADVICE}{grouped}",
-        place,
-    )
+    cause = f"{shown(text)} in the column {shown(column)} is not a number."
+    if re.search(r"\d\W\d{3}\b", text):
+        cause += " If thousands are grouped, set decimal."
+    return Fault(f"{cause} Correct it, {_ADVICE}", place)
 
 
-def is_plain(column: Column) -> bool:
-    """Whether the cells are the feature already, so that its zeros need never be visited."""
-    return column.values is None or (column.declared and column.values == ["0", "1"])
+def plain_name(column: Column) -> str | None:
+    """The feature's name if the cells are its values already, so zeros need not be visited."""
+    if column.values is None:
+        return column.name
+    if column.declared and len(column.values) == 2:
+        coding = _categorical(column.name, column.values, np.arange(2))
+        return coding.names[0] if coding.values[0] == 0 else None
+    return None
 
 
 def _categorical(name: str, categories: list[str], category_of_code: np.ndarray) -> Coding:
@@ -54,7 +56,7 @@ def _categorical(name: str, categories: list[str], category_of_code: np.ndarray)
 
 
 def _from_texts(name: str, texts: list[str | None], ignore_case: bool) -> Coding:
-    keys = [text.casefold() if text and ignore_case else text for text in texts]
+    keys = [folded(text) if text and ignore_case else text for text in texts]
     spelling = {
         key: text for key, text in zip(keys[::-1], texts[::-1], strict=True) if key and text
     }
@@ -72,7 +74,7 @@ def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding
         return _single(name, [truth(text) if text else None for text in texts])
     if all(number(text) is not None for text in present):
         return _single(name, [number(text) if text else None for text in texts])
-    if any(map(looks_numeric, present)):
+    if any(map(looks_numeric, present)) or all(text[0].isdigit() for text in present):
         code = next(code for code, text in enumerate(texts) if text and number(text) is None)
         raise not_a_number(values[code], name, table.place((codes == code).argmax()))
     if len(present) > max(MIN_IDENTIFIER_ROWS, table.n_rows / 2):
@@ -80,8 +82,10 @@ def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding
             f"the column {shown(name)} holds {len(present)} different texts in {table.n_rows} "
             f"rows, too many for categories. Turn it into numbers, {_ADVICE}"
         )
-    if len({text.casefold() for text in present}) < len(present):
-        notify(path, f"values of {shown(name)} that differ only in case are one category.")
+    if len({folded(text) for text in present}) < len(present):
+        notify(
+            path, f"values of {shown(name)} that differ only in case or spacing are one category."
+        )
     return _from_texts(name, texts, ignore_case=True)
 
 
@@ -91,7 +95,7 @@ def _single(name: str, values: list[float | None]) -> Coding:
 
 def _is_identifier(column: Column, codes: np.ndarray) -> bool:
     return (
-        len(codes) >= MIN_IDENTIFIER_ROWS
+        MIN_IDENTIFIER_ROWS <= len(codes) <= len(column.values or [])
         and len(np.unique(codes)) == len(codes)
         and (column.declared or not any(map(looks_numeric, column.values or [])))
     )

@@ -37,7 +37,7 @@ class Packed:
 
     def __init__(self, vector: np.ndarray) -> None:
         if isinstance(vector, np.ma.MaskedArray):
-            vector = vector.astype(float).filled(np.nan)
+            vector = np.ma.filled(vector.astype(float), np.nan)
         self.length = len(vector)
         self.rows = np.flatnonzero(vector != 0).astype(np.int32)
         self.values = vector[self.rows].astype(float)

@@ -9,6 +9,7 @@ from typing import IO
 from xml.etree import ElementTree
 
 from mlreduce.datasets.options import Options, label_file
+from mlreduce.datasets.readers.cells import folded
 from mlreduce.datasets.readers.faults import Fault, reading, shown
 from mlreduce.datasets.readers.limits import LIMITS, check_limit
 from mlreduce.datasets.readers.text import open_member, zip_members
@@ -27,12 +28,12 @@ class Roles:
 
 def loose(name: str) -> str:
     """A name without what programs and people change: case, spacing and escapes."""
-    return " ".join(name.replace("\\", "").casefold().split())
+    return folded(name.replace("\\", ""))
 
 
 def _find(wanted: Iterable[str], names: Sequence[str], purpose: str, line: int | None) -> list[int]:
     exact = {name: index for index, name in enumerate(names)}
-    similar = defaultdict(list)
+    similar: dict[str, list[int]] = defaultdict(list)
     found = []
     for name in wanted:
         if name not in exact and not similar:
@@ -70,7 +71,7 @@ def _mulan_labels(path: Path, options: Options) -> list[str] | None:
     return None
 
 
-def counted(count: int, columns: Sequence[int], line: int | None) -> list[int]:
+def _counted(count: int, columns: Sequence[int], line: int | None) -> list[int]:
     """The first columns, or the last if the count is negative, as in MEKA."""
     if not 0 < abs(count) < len(columns):
         raise Fault(f"cannot take {abs(count)} labels from {len(columns)} columns.", line)
@@ -84,13 +85,17 @@ def _label_columns(
     if listed := _mulan_labels(path, options):
         return sorted(_find(listed, names, "a label of the XML file", line))
     if isinstance(wanted, int):
-        return counted(wanted, kept, line)
+        return _counted(wanted, kept, line)
     if isinstance(wanted, str) and wanted.endswith("*"):
         prefix = wanted[:-1].casefold()
         if matches := [index for index in kept if names[index].casefold().startswith(prefix)]:
             return matches
         raise Fault(f"no column name starts with {shown(wanted[:-1])}.", line)
     return _find([wanted] if isinstance(wanted, str) else wanted or [], names, "a label", line)
+
+
+def _stated(labels: Sequence[int] | int, width: int) -> list[int]:
+    return _counted(labels, range(width), None) if isinstance(labels, int) else list(labels)
 
 
 def assign_roles(
@@ -108,10 +113,7 @@ def assign_roles(
     labels: list[int] = []
     if tags is None:
         labels = _label_columns(path, options, names, kept, line)
-        if not labels and isinstance(stated_labels, int):
-            labels = counted(stated_labels, range(len(names)), line)
-        elif not labels and not isinstance(stated_labels, int):
-            labels = list(stated_labels)
+        labels = labels or _stated(stated_labels, len(names))
         labels = [index for index in labels if index not in dropped]
         if not labels:
             raise Fault(

@@ -52,7 +52,7 @@ class Table:
         return cells
 
     def place(self, row: int | np.integer) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[int(row)]}"
 
 
 class SparseRows:

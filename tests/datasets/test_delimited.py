@@ -1,0 +1,168 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from mlreduce.datasets.load import load
+from mlreduce.datasets.readers.faults import DataWarning
+
+CLEAN = "size,colour,tag_a,tag_b\n1.5,red,1,0\n,blue,0,1\n-2.25,green,1,1\n"
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+FEATURES = ["size", "colour=blue", "colour=green", "colour=red"]
+X = [[1.5, 0, 0, 1], [None, 1, 0, 0], [-2.25, 0, 1, 0]]
+Y = [[1, 0], [0, 1], [1, 1]]
+
+
+def with_labels(yes, no):
+    return CLEAN.replace(",1", f",{yes}").replace(",0", f",{no}")
+
+
+@pytest.mark.parametrize("labels", [["tag_a", "TAG_B"], "tag_*", -2])
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        SEMICOLONS,
+        "sep=;\n" + SEMICOLONS,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "\t").replace(".", ","),
+        CLEAN.replace(",", " | "),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "Survey, 2024\n\n" + CLEAN,
+        "Survey,,,\n,,,\n" + CLEAN + ",,,\n\n",
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", ",\n", 1),
+        CLEAN.replace("1.5", '"1,5"').replace("-2.25", '"−2,25"'),
+        CLEAN.replace("\n,", "\nN/A,"),
+        with_labels("Yes", "no"),
+        with_labels("TRUE", "False"),
+        with_labels("1.0", "0.0"),
+        with_labels("+1", "-1"),
+    ],
+)
+def test_files_as_people_save_them_read_as_the_clean_one(write, contents, text, labels):
+    assert contents(load(write("x.csv", text), labels)) == (FEATURES, X, ["tag_a", "tag_b"], Y)
+
+
+def test_options_for_what_cannot_be_seen(write, contents, refusal):
+    rows = CLEAN.partition("\n")[2].replace(",", ":").replace("red", "réd")
+    path = write("x.txt.gz", gzip.compress(f"a:b:c:d\n{rows}".encode("cp1252")))
+    options = {"format": "csv", "separator": ":", "header": False, "skip_lines": 1}
+    assert contents(load(path, -2, encoding="cp1252", **options))[1::2] == (X, Y)
+    assert "set encoding" in refusal(path, -2, **options)
+
+
+def test_drop_and_nominal(write, contents):
+    path = write("x.csv", "y,zip,note\n1,10,a b\n0,NA,3\n1,30,\n")
+    features, rows, *_ = contents(load(path, 1, drop=["note"], nominal=["zip"]))
+    assert features == ["zip=10", "zip=30", "zip=NA"]
+    assert rows == [[1, 0, 0], [0, 0, 1], [0, 1, 0]]
+
+
+def test_row_names_and_spellings_get_a_notice(write, contents):
+    path = write("x.csv", ",c,y\n0,café,1\n1,CAFE\u0301,0\n2,tea,1\n")
+    with pytest.warns(DataWarning) as notices:
+        assert contents(load(path, ["y"]))[:2] == (["c=tea"], [[0], [0], [1]])
+    assert ["row names" in str(notice.message) for notice in notices] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "cell, separator",
+    [("b;a", None), ('"b, A"', None), ("a|b|a", None), ("\"['a', 'b']\"", None), ("a b", " ")],
+)
+def test_a_column_of_tags(write, contents, cell, separator):
+    path = write("x.csv", f"n,topics\n1,a\n2,{cell}\n3,\n")
+    data = load(path, tags="topics", tag_separator=separator)
+    assert contents(data) == (["n"], [[1], [2], [3]], ["a", "b"], [[1, 0], [1, 1], [0, 0]])
+
+
+@pytest.mark.parametrize(
+    "cell, cause",
+    [("a b", "one tag or several"), ("a;b|c", "Set tag_separator"), ("NA", "line 3: the tags")],
+)
+def test_unclear_tags_are_refused(write, refusal, cell, cause):
+    assert cause in refusal(write("x.csv", f"n,topics\n1,a\n2,{cell}\n"), tags="topics")
+
+
+@pytest.mark.parametrize(
+    "value, decimal, expected",
+    [("1,234", ",", 1.234), ("1,234", ".", 1234), ("1.234", ",", 1234), ("1.234", ".", 1.234)],
+)
+def test_thousands_are_never_guessed(write, refusal, value, decimal, expected):
+    path = write("x.csv", f"n;y\n7;0\n{value};1\n")
+    assert f"line 3: '{value}' may have decimals or thousands" in refusal(path, -1)
+    assert load(path, -1, decimal=decimal).X[1, 0] == expected
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        (CLEAN + "1,red,1", "line 5: 3 values where the header has 4"),
+        (CLEAN + "1,5,red,1,0", "line 5: 5 values where the header has 4"),
+        (CLEAN + "1,5,1,1,", "line 5: 5 values, where line 2 has 4"),
+        (CLEAN + "1,red,1,", "line 5: the label 'tag_b' is missing"),
+        (CLEAN + "1,red,2,0", "line 5: the label 'tag_a' is 2"),
+        (CLEAN + "1,red,-1,0", "line 5: the label 'tag_a' is -1"),
+        (CLEAN + "1,red,maybe,0", "line 5: the label 'tag_a' is 'maybe'"),
+        (CLEAN + "1.2x,red,1,0", "line 5: '1.2x' in the column 'size' is not a number"),
+        (CLEAN.replace("1.5", "oops"), "line 2: 'oops' in the column 'size' is not a number"),
+        (CLEAN + '"1,5",red,1,0', "line 5: '1,5' and '1.5' (line 2) use different marks"),
+        (CLEAN + '1,"red,1,0\n', "line 5: a quote is misplaced or never closed"),
+        (CLEAN.replace("colour", "size"), "line 1: two columns are named 'size'"),
+        (CLEAN.replace("colour", ""), "line 2: column 2 holds a value, but has no name"),
+        (CLEAN.partition("\n")[2], "line 1: this looks like data"),
+        ("n,a,b\n5%,1,0\n7%,0,1\n", "line 2: '5%' in the column 'n' is not a number"),
+        ("n,a,b\n5 kg,1,0\n7 kg,0,1\n", "line 2: '5 kg' in the column 'n' is not a number"),
+        ("n,a,b\n" + "".join(f"w{i % 30},1,0\n" for i in range(40)), "30 different texts"),
+        ("n a b\n1 0 1\n", "Set separator"),
+        ("n,a,b\n", "no data rows"),
+        ("\n", "empty"),
+    ],
+)
+def test_faults_name_the_line_and_the_cause(write, refusal, text, cause):
+    assert cause in refusal(write("bad.csv", text), -2)
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        ({"labels": ["tag_a", "tagb"]}, "line 1: no column for a label. Unknown column 'tagb'."),
+        ({"labels": "topic_*"}, "no column name starts with 'topic_'"),
+        ({"labels": "colour"}, "set tags in place of labels"),
+        ({"labels": -2, "seperator": ";"}, "Did you mean 'separator'?"),
+        ({"labels": True}, "labels must be"),
+        ({"labels": -2, "encoding": "klingon"}, "encoding must be"),
+        ({"labels": -2, "tags": "colour"}, "either labels or tags"),
+        ({"labels": -2, "features": 3}, "does not apply to csv"),
+        ({"labels": "tag_*", "drop": ["size", "colour"]}, "no column is left"),
+        ({}, "nothing says which columns are labels"),
+    ],
+)
+def test_bad_options(write, refusal, options, cause):
+    assert cause in refusal(write("x.csv", CLEAN), **options)
+
+
+def test_files_that_cannot_be_opened(tmp_path, refusal):
+    assert "No such file" in refusal(tmp_path / "absent.csv", -1)
+    assert "Save the sheet as CSV" in refusal(tmp_path / "book.xlsx", -1)
+    assert "Set format" in refusal(tmp_path / "data.txt", -1)
+
+
+@given(
+    arrays(float, (4, 3), elements=st.floats(-1e12, 1e12) | st.just(np.nan)),
+    arrays(bool, (4, 2)),
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), (",", ",")]),
+)
+def test_reads_what_pandas_writes(tmp_path_factory, features, labels, marks):
+    path = tmp_path_factory.mktemp("csv") / "x.csv"
+    frame = pd.DataFrame(features).join(pd.DataFrame(labels, columns=["a", "b"]))
+    frame.loc[4] = [0.5, 0.5, 0.5, True, True]  # settles the decimal mark
+    frame.to_csv(path, sep=marks[0], decimal=marks[1], index=False)
+    data = load(path, ["a", "b"])
+    found = data.X if isinstance(data.X, np.ndarray) else data.X.toarray()
+    np.testing.assert_array_equal(found[:4], features)
+    np.testing.assert_array_equal(data.Y[:4], labels)
