@@ -20,21 +20,23 @@ from mlreduce.bits import (
 from mlreduce.jit import hot_kernel, kernel
 from mlreduce.selection.base import RowSelector
 from mlreduce.selection.blocks import BlockSearch
-from mlreduce.selection.chc import Outcome
+from mlreduce.selection.chc import Outcome, Population
 from mlreduce.selection.chromosomes import Distribution, draw, half_uniform_crossover, uniform
 from mlreduce.selection.draws import new_state, random_below, random_share
 from mlreduce.selection.fitness import BlockFitness
-from mlreduce.validation import Matrix, check_integer
+from mlreduce.validation import Matrix, check_integer, check_number
 
 _MUTATION = 0.1
 _STEPS_PER_EPOCH = 10
+_RECOMBINED = 50
 
 
 class COOP(BlockSearch, RowSelector):
     """A reconstruction from a short description; it is not the published algorithm.
 
     A combination names one of each label's `n_selectors` row masks, and a share of the rows. It
-    keeps those that most of its masks hold. The other arguments are those of InstanceSelection.
+    keeps those that most of its masks hold. In the last share `recombine` of the budget, CHC crosses
+    the best combinations' rows. The other arguments are those of InstanceSelection.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class COOP(BlockSearch, RowSelector):
         max_evaluations: int = 10_000,
         n_selectors: int = 30,
         n_combinations: int = 100,
+        recombine: float = 0.75,
         block_size: int = 1000,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -57,6 +60,7 @@ class COOP(BlockSearch, RowSelector):
         self.max_evaluations = max_evaluations
         self.n_selectors = n_selectors
         self.n_combinations = n_combinations
+        self.recombine = recombine
         self.block_size = block_size
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -65,12 +69,26 @@ class COOP(BlockSearch, RowSelector):
     def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         check_integer("n_selectors", self.n_selectors, 3)
         check_integer("n_combinations", self.n_combinations, 2)
+        check_number("recombine", self.recombine, 0, 0.99)
         return self._search_blocks(self._classifier(), X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
         search = _Coevolution(fitness, self.n_selectors, self.n_combinations, self.p, seed)
-        history = np.fromiter(islice(search.evaluations(), self.max_evaluations), dtype=float)
-        return Outcome(search.best_mask, history)
+        left = int(self.recombine * self.max_evaluations)
+        history = list(islice(search.evaluations(), self.max_evaluations - left))
+        population = Population(uniform(search.rows, 1, self.p), _RECOMBINED, seed)
+        # The combinations' rows take the place of the first, random, chromosomes.
+        best = np.argsort(-search.values, kind="stable")[: min(_RECOMBINED, len(history))]
+        slots = population.propose(len(best))
+        population.pool[slots] = search.masks[best]
+        population.pool[slots[0]] = search.best_mask
+        population.accept(slots, np.append(search.best, search.values[best[1:]]))
+        while len(history) < self.max_evaluations:
+            slots = population.propose(self.max_evaluations - len(history))
+            values = fitness(population.pool, slots)
+            population.accept(slots, values)
+            history.extend(values)
+        return Outcome(population.pool[population.best].copy(), np.maximum.accumulate(history))
 
 
 class _Coevolution:
@@ -89,7 +107,8 @@ class _Coevolution:
         self.tie_order = self.random.permutation(self.rows)
         self.flips = uniform(self.rows, 1, _MUTATION)
         self.votes = aligned_zeros((1, CAPACITY), np.int16)
-        self.mask, self.best_mask, self.best = empty_sets(1), empty_sets(1), -np.inf
+        self.masks = empty_sets(n_combinations, 1)
+        self.best_mask, self.best = empty_sets(1), -np.inf
 
     def _all_selectors(self) -> np.ndarray:
         return self.selectors.reshape(-1, WORDS)
@@ -107,12 +126,13 @@ class _Coevolution:
             stale = np.flatnonzero(replaced[np.arange(len(replaced)), self.choices].any(axis=1))
 
     def _evaluate(self, index: int) -> float:
+        mask = self.masks[index]
         keep = int(np.ceil(self.shares[index] * self.rows))
-        most_voted(self.selectors, self.choices[index], keep, self.tie_order, self.votes, self.mask)
-        self.values[index] = value = self.fitness.of(self.mask)
+        most_voted(self.selectors, self.choices[index], keep, self.tie_order, self.votes, mask)
+        self.values[index] = value = self.fitness.of(mask)
         self.label_f1[index] = self.fitness.card.label_f1
         if value > self.best:
-            self.best, self.best_mask = value, self.mask.copy()
+            self.best, self.best_mask = value, mask.copy()
         return self.best
 
     def _selector_fitness(self) -> np.ndarray:
