@@ -57,7 +57,6 @@ rule convert:
     resources:
         mem_mb=lambda w, attempt: SOURCES[w.stem].convert_mb * attempt,
         runtime=lambda w, attempt: 20 * attempt,
-        large_conversions=lambda w: int(SOURCES[w.stem].convert_mb > 3000),
     shell:
         "{CONVERT:{wildcards.stem}} " + SHOWN
 

@@ -5,5 +5,3 @@ scheduler: greedy
 # Every file is written whole or not at all, so after a kill the same command can simply resume.
 nolock: true
 rerun-incomplete: true
-resources:
-  large_conversions: 1
