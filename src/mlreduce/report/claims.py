@@ -12,14 +12,7 @@ from mlreduce.report.verdicts import Check, Outcome, Range, judge
 MARGIN = 0.02
 POSITIVE, NEGATIVE, NO_WORSE = Range(low=0), Range(high=0), Range(low=-MARGIN)
 PAIRED, REGRESSION, SHARE = "signed ranks", "regression on rank", "share by dataset"
-_LABELS = names.PRINTED_METHODS | {
-    "coop": "COOP",
-    "hdlsbo": "HDLSBo",
-    "rus": "RUS",
-    "hdlssm": "HDLSSm",
-    "mlenn": "MLeNN",
-    "edited-knn": "edited kNN",
-}
+_LABELS = names.PAPER_LABELS
 
 
 class Claim(NamedTuple):
@@ -80,8 +73,12 @@ def _comparison_claims() -> list[Claim]:
 
 def _parameter_claims() -> list[Claim]:
     starts = ("undersampling − uniform", "curve == 'p-undersampling'", "curve == 'p-uniform'")
-    alpha = ("α > 0 − α = 0", "curve == 'alpha' and value > 0", "curve == 'alpha' and value == 0")
-    k = ("k > 25 − k = 25", "curve == 'k' and value > 25", "curve == 'k' and value == 25")
+    alpha = (
+        "(α > 0) − (α = 0)",
+        "curve == 'alpha' and value > 0",
+        "curve == 'alpha' and value == 0",
+    )
+    k = ("(k > 25) − (k = 25)", "curve == 'k' and value > 25", "curve == 'k' and value == 25")
     return [
         Claim(
             "PARIS 4a",

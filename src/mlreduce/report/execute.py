@@ -2,8 +2,10 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from mlreduce import storage
@@ -19,7 +21,10 @@ def execute_notebook(source: Path, scores: Path, out: Path) -> Path:
         notebook = nbformat.read(source, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise InputError(f"{source}: not a notebook.") from error
-    client = NotebookClient(notebook, kernel_name="python3", record_timing=False)
-    client.execute(env=os.environ | {"MLREDUCE_SCORES": str(scores.resolve())})
+    with TemporaryDirectory() as private:
+        # Socket files, so that notebooks run side by side cannot race for a TCP port.
+        kernel = AsyncKernelManager(transport="ipc", connection_file=f"{private}/kernel.json")
+        client = NotebookClient(notebook, km=kernel, record_timing=False)
+        client.execute(cleanup_kc=True, env=os.environ | {"MLREDUCE_SCORES": str(scores.resolve())})
     storage.write_text(out, nbformat.writes(notebook) + "\n")
     return out

@@ -48,7 +48,7 @@ def as_csv(table: Table) -> str:
 def markdown_text(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", one_line(text)).translate(_ENTITIES)
     # At the start of a paragraph, these would open a list.
-    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escaped)
+    return re.sub(r"^(\d*)([-+.)])(?= |$)", r"\1\\\2", escaped)
 
 
 def markdown_around(title: str, warning: str, caption: str, body: str, notes: list[str]) -> str:

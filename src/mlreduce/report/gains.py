@@ -43,6 +43,10 @@ def spans_decades(values: pd.Series) -> bool:
     return bool(values.min() > 0 and values.max() >= _TWO_DECADES * values.min())
 
 
+def can_regress(frame: pd.DataFrame, characteristic: str) -> bool:
+    return bool(frame[characteristic].count() >= 3 and frame[characteristic].nunique() > 1)
+
+
 def trend(frame: pd.DataFrame, characteristic: str, by_rank: bool = True) -> stats.Effect:
     """The fitted change of the gain from the lowest dataset to the highest.
 
@@ -51,21 +55,20 @@ def trend(frame: pd.DataFrame, characteristic: str, by_rank: bool = True) -> sta
     """
     known = frame.dropna(subset=characteristic)
     x = known[characteristic]
-    if len(x) < 3 or x.nunique() < 2:
-        raise NotApplicable(f"A regression needs three datasets, not all of one {characteristic}.")
+    if not can_regress(frame, characteristic):
+        raise NotApplicable(f"A regression needs three datasets that differ in {characteristic}.")
     x = x.rank() if by_rank else np.log10(x) if spans_decades(x) else x
     return stats.slope((x - x.min()) / (x.max() - x.min()), known["gain"])
 
 
 def trends(frames: dict[str, pd.DataFrame], by_rank: bool = True) -> pd.DataFrame:
     """`trend` by classifier and characteristic, with p-values corrected over all of them."""
-    rows = []
-    for classifier, frame in frames.items():
-        for name in names.CHARACTERISTICS:
-            try:
-                rows.append((classifier, name, *trend(frame, name, by_rank)))
-            except NotApplicable:
-                continue
+    rows = [
+        (classifier, name, *trend(frame, name, by_rank))
+        for classifier, frame in frames.items()
+        for name in names.CHARACTERISTICS
+        if can_regress(frame, name)
+    ]
     if not rows:
         raise NotApplicable("A regression needs three datasets that differ.")
     found = pd.DataFrame(rows, columns=["classifier", "characteristic", *stats.Effect._fields])

@@ -94,7 +94,8 @@ def _tabular(table: Table, rows: list[str]) -> list[str]:
         for name, align in zip(table.header, aligns, strict=True)
     ]
     return [
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        # Scaled-down normal type is narrower than small type, so wide tables shrink less.
+        r"\resizebox{\ifdim.7\width>\linewidth\linewidth\else.7\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(aligns)}}}",
         r"\toprule",
         " & ".join(header) + r" \\",
@@ -114,10 +115,10 @@ def as_latex(table: Table, label: str) -> str:
     lines = [r"% \usepackage{booktabs,graphicx} \usepackage[T1]{fontenc}"]
     for number, rows in enumerate(_pages(table)):
         if number:
-            caption = rf"\caption{{{title}, continued.{warning}}}"
+            caption = rf"\addtocounter{{table}}{{-1}}\caption{{{title}, continued.{warning}}}"
         else:
             caption = rf"\caption{{{title}. {latex_text(table.caption)}{warning}}}\label{{{label}}}"
-        lines += [r"\begin{table}[htbp]", caption, r"\smallskip\centering\scriptsize"]
-        lines += [r"\setlength{\tabcolsep}{4pt}", *(_tabular(table, rows) if rows else [])]
-        lines += [rf"\par\smallskip\raggedright {notes}", r"\end{table}"]
+        lines += [r"\begin{table}[htbp]", caption, r"\smallskip\centering"]
+        lines += [r"\setlength{\tabcolsep}{3pt}", *(_tabular(table, rows) if rows else [])]
+        lines += [rf"\par\smallskip\scriptsize\raggedright {notes}", r"\end{table}"]
     return "\n".join(lines) + "\n"

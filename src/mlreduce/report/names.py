@@ -40,6 +40,14 @@ PRINTED_METHODS = {
     "mlaram": "MLARAM",
     "rakel-d": "RAkEL",
 }
+PAPER_LABELS = PRINTED_METHODS | {
+    "coop": "COOP",
+    "hdlsbo": "HDLSBo",
+    "rus": "RUS",
+    "hdlssm": "HDLSSm",
+    "mlenn": "MLeNN",
+    "edited-knn": "edited kNN",
+}
 ELEVEN = tuple(PRINTED_METHODS)
 PARIS_FORMS = ("ml-knn-paris", "ml-knn-paris-lk", "br-paris", "cc-paris")
 PARIS_AND_IS = ("ml-knn-is", "ml-knn-paris", "ml-knn-paris-lk")

@@ -47,7 +47,6 @@ def printed_study() -> Study:
         "ranking_scores": _ranking_scores(),
         "datasets": datasets.assign(family=family),
     }
-    budgets = dict.fromkeys((*names.PARIS_FORMS, "ml-knn-is"), names.FULL_BUDGET)
     facts = {
         "study": "printed numbers",
         "generated": False,
@@ -55,7 +54,7 @@ def printed_study() -> Study:
         "missing_datasets": {},
         "unfinished": [],
         "methods": {
-            method: {"label": label, "role": "paper", "budget": budgets.get(method), "note": ""}
+            method: {"label": label, "role": "paper", "budget": None, "note": ""}
             for method, label in names.PRINTED_METHODS.items()
         },
         "rankers": {

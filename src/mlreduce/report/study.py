@@ -83,7 +83,7 @@ class Study:
         return by_name(self.datasets.set_index("dataset"))
 
     def label(self, method: str) -> str:
-        return self._method_labels.get(method, names.PRINTED_METHODS.get(method, method))
+        return self._method_labels.get(method, names.PAPER_LABELS.get(method, method))
 
     def budget(self, method: str) -> int | None:
         """Fitness evaluations a block; None for a method that does not search."""

@@ -1,6 +1,7 @@
 """What the datasets are like, and what the selectors keep of them."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,9 +39,7 @@ def imbalance(study: Study) -> Plot:
     axes.set(xlabel="rows of the majority class for each of the minority", ylabel="labels")
     axes.locator_params(axis="y", integer=True)
     axes.grid(axis="y")
-    caption = (
-        f"The imbalance of {len(ratios):,} labels. The last bar holds all above {_LAST_BAR:,}."
-    )
+    caption = f"{len(ratios):,} labels. The last bar holds all ratios above {_LAST_BAR:,}."
     if constant := len(labels) - len(ratios):
         caption += f" Labels with one class only ({constant}) are left out."
     return Plot(caption, figure, notes.coverage(study, labels["dataset"]))
@@ -53,7 +52,7 @@ def shapes(study: Study) -> Plot:
     family = gains.families(frame)
     related = family[family.duplicated(keep=False)]
     looks = zip(sorted(related.unique()), cycle(SPARE_COLOURS), cycle("s^Dv<>"))
-    groups = [
+    groups: list[tuple[str, pd.DataFrame, dict[str, Any]]] = [
         (name, frame[family == name], {"color": colour, "marker": marker})
         for name, colour, marker in looks
     ]

@@ -33,7 +33,10 @@ def _slope_text(effect: stats.Effect) -> str:
 
 
 def gain_by(study: Study, characteristic: str) -> Plot:
-    frames = gains.all_gains(study)
+    every = gains.all_gains(study)
+    # If none has enough datasets, the first regression says so.
+    frames = {key: one for key, one in every.items() if gains.can_regress(one, characteristic)}
+    frames = frames or every
     datasets = gains.datasets_behind(frames)
     values = study.characteristics[characteristic].dropna()
     order = values[values.index.isin(datasets)].sort_values(kind="stable").index

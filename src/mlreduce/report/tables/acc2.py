@@ -65,6 +65,11 @@ def results(study: Study, place: str, metrics: tuple[str, ...]) -> Table:
     blocks, marks = {}, []
     for metric in metrics:
         means = contests.by_percent(study, "holdout", metric).loc[dataset]
+        if contests.ALL_FEATURES in means and means.shape[1] > 1:
+            # One number, repeated so that every row can be read against it.
+            level = means[contests.ALL_FEATURES].mean()
+            means = means.dropna(how="all", subset=means.columns.drop(contests.ALL_FEATURES))
+            means[contests.ALL_FEATURES] = level
         means = means.rename(index="{:g}".format)
         blocks[names.heading(metric)] = means
         triples = [means.filter(items=triple) for triple in names.TRIPLES.values()]

@@ -33,14 +33,16 @@ def _effect(outcome: Outcome) -> dict[str, float]:
 def tally(checks: Sequence[Outcome]) -> str:
     held = sum(outcome.verdict == verdicts.REPRODUCED for outcome in checks)
     failed = sum(outcome.verdict == verdicts.NOT_REPRODUCED for outcome in checks)
-    return f"{held} of {len(checks)} held" + (f", {failed} failed" if failed else "")
+    return f"{held} of {names.counted(len(checks), 'check')} held" + (
+        f", {failed} failed" if failed else ""
+    )
 
 
 def printed_verdict(key: str) -> str:
-    """What the same rule makes of the paper's own numbers."""
+    """What the same rule makes of the paper's own numbers; empty if it prints none."""
     checks = outcomes(printed_study())[key]
     tested = any(outcome.measured.effect.n for outcome in checks)
-    return verdicts.overall(checks) if tested else "not printed"
+    return verdicts.overall(checks) if tested else ""
 
 
 def claims(study: Study) -> Table:
@@ -51,15 +53,15 @@ def claims(study: Study) -> Table:
         record = {"claim": claim.key, "statement": claim.statement}
         record["verdict"] = verdicts.overall(checks)
         if not study.printed:
-            record["from print"] = printed_verdict(claim.key)
+            record["from print"] = printed_verdict(claim.key) or "no numbers"
         record["checks"] = f"{tally(checks)} ({claim.test})"
         record["weakest check"] = f"{weakest.check.what}, claimed {weakest.check.claimed}."
         record["weakest check"] += f" {weakest.remark}".rstrip()
         records.append(record | _effect(weakest))
     caption = "Each claim, with the check that is worst for it and that check's 95% interval."
     if not study.printed:
-        caption += " The column 'from print' applies the same rule to the papers' own numbers."
-    prose = {"statement": 30, "verdict": 14, "from print": 14, "checks": 16, "weakest check": 34}
+        caption += " The verdict from print applies the same rule to the papers' own numbers."
+    prose = {"statement": 24, "verdict": 12, "from print": 12, "checks": 14, "weakest check": 28}
     body, scope = from_records(records, "claim"), [*verdicts.RULE, *_scope(study)]
     return Table(caption, body, scope, _EFFECT, {"datasets": COUNT}, prose=prose)
 
@@ -75,6 +77,6 @@ def checks(study: Study) -> Table:
     ]
     caption = f"{names.counted(len(records), 'check')}. {_ESTIMATES}"
     specs = {"datasets": COUNT, "budget": COUNT, "p": P_VALUE}
-    prose = {"check": 44, "claimed": 14, "verdict": 14, "remark": 32}
+    prose = {"check": 32, "claimed": 14, "verdict": 14, "remark": 26}
     body = from_records(records, "claim", "check")
     return Table(caption, body, _scope(study), _EFFECT, specs, prose=prose)

@@ -34,7 +34,7 @@ def _pair_cells(test: stats.Wilcoxon) -> dict[str, str]:
     return {
         "won/lost": f"{test.wins}/{test.losses}",
         "p": format_value(test.p, P_VALUE) + mark,
-        "R+/R−": f"{test.r_plus:.1f}/{test.r_minus:.1f}",
+        "R+/R−": f"{test.r_plus:g}/{test.r_minus:g}",
     }
 
 

@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlreduce.report import claims, verdicts
+from mlreduce.report.printed import printed_study
+from mlreduce.report.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Range
+from mlreduce.stats import Effect
+from report.synthetic import DATASETS, write_scores
+
+CLAIMS = {claim.key: claim for claim in claims.CLAIMS}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    return write_scores(tmp_path_factory.mktemp("scores"), DATASETS[:12])
+
+
+def judged(study, key):
+    return [verdicts.judge(check, study) for check in CLAIMS[key].checks]
+
+
+def verdict(study, key):
+    return verdicts.overall(judged(study, key))
+
+
+def raised(frame, method, amount):
+    lift = np.where(frame["method"] == method, amount, 0)
+    return frame.assign(**{f1: frame[f1] + lift for f1 in ("f1", "f1_macro", "f1_micro")})
+
+
+@given(st.lists(st.integers(-3, 3), min_size=2, max_size=2).map(sorted))
+def test_an_interval_is_judged_by_all_its_points(ends):
+    inside = {-1 < point < 2 for point in np.linspace(*ends, 25)}
+    expected = INCONCLUSIVE if len(inside) == 2 else REPRODUCED if all(inside) else NOT_REPRODUCED
+    assert verdicts.place(Effect(0, *ends, 1, 9), Range(-1, 2)) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("PARIS 1a", REPRODUCED),
+        ("PARIS 1c", NOT_REPRODUCED),
+        ("PARIS 2e", REPRODUCED),
+        ("PARIS 4c", REPRODUCED),
+        ("PARIS 6", NOT_REPRODUCED),
+        ("ACC2 1a", NOT_REPRODUCED),
+        ("ACC2 1b", REPRODUCED),
+        ("ACC2 2a", REPRODUCED),
+        ("ACC2 2b", NOT_REPRODUCED),
+    ],
+)
+def test_verdicts_follow_the_planted_leads(study, key, expected):
+    assert verdict(study, key) == expected
+
+
+def test_the_interval_holds_the_planted_lead(study):
+    effect = judged(study, "PARIS 1a")[0].measured.effect
+    assert 0.06 < effect.low < 0.08 < effect.high < 0.1
+
+
+def test_failing_under_a_cut_budget_counts_only_if_the_full_budget_fails_too(study):
+    recovered = replace(study, curves=raised(study.curves, "cc-paris", 0.1))
+    assert verdict(recovered, "PARIS 1c") == INCONCLUSIVE
+    never_run = replace(study, curves=study.curves.query("value < 10000"))
+    assert verdict(never_run, "PARIS 1c") == INCONCLUSIVE
+    methods = study.facts["methods"] | {
+        "cc-paris": {"label": "C", "role": "paper", "budget": 10000}
+    }
+    at_full_budget = replace(never_run, facts=study.facts | {"methods": methods})
+    assert verdict(at_full_budget, "PARIS 1c") == NOT_REPRODUCED
+
+
+def test_the_budget_curve_is_paired_by_fold(study):
+    scores = study.scores.copy()
+    scores.loc[scores["fold"] == 2, "f1"] = -100
+    assert replace(study, scores=scores).at_full_budget.means("f1", ["cc"]).min(axis=None) > 0
+
+
+def test_two_searches_are_compared_at_equal_budgets(study):
+    assert judged(study, "PARIS 3c")[0].measured.methods == (
+        "ml-knn-paris-at-lk",
+        "ml-knn-paris-lk",
+    )
+    without = replace(study, scores=study.scores.query("method != 'ml-knn-paris-at-lk'"))
+    on_the_curve = judged(without, "PARIS 3c")[0].measured
+    assert (on_the_curve.budget, on_the_curve.effect.n) == (10000, 8)
+    assert verdict(replace(without, curves=study.curves.iloc[:0]), "PARIS 3c") == INCONCLUSIVE
+
+
+def test_a_planted_trend_is_found_in_its_direction(study):
+    inputs = study.scores["dataset"].map(study.characteristics["inputs"].rank(pct=True))
+    lift = np.where(study.scores["method"].str.endswith("paris"), 0.2 * inputs, 0)
+    rising = replace(study, scores=study.scores.assign(f1=study.scores["f1"] + lift))
+    falling = replace(study, scores=study.scores.assign(f1=study.scores["f1"] - lift))
+    assert verdict(rising, "PARIS 5a") == REPRODUCED
+    assert all(outcome.measured.effect.high < 0 for outcome in judged(falling, "PARIS 5a"))
+
+
+def test_five_datasets_decide_no_paired_claim(study):
+    few = replace(study, scores=study.scores[study.scores["dataset"].isin(DATASETS[:5])])
+    assert verdict(few, "PARIS 1a") == INCONCLUSIVE
+
+
+def test_the_shares_that_acc2_wins_in_print():
+    contests, rows = (judged(printed_study(), key)[0] for key in ("ACC2 1a", "ACC2 1b"))
+    assert contests.measured.effect.estimate == pytest.approx(107 / 240)
+    assert rows.measured.effect.estimate == pytest.approx(12 / 15)
