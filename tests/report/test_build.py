@@ -5,13 +5,13 @@ import sys
 
 import pandas as pd
 import pytest
+from report.synthetic import DATASETS, METHODS, only, write_scores
 
 from mlreduce.report import notes, outputs
 from mlreduce.report.__main__ import main
 from mlreduce.report.build import build_report, make, write_output, write_report
 from mlreduce.report.figures import style
 from mlreduce.report.study import load_study
-from report.synthetic import DATASETS, METHODS, only, write_scores
 
 HOSTILE = ["Yahoo_Arts", "a&b", "<i>", "=1+1", "$\\x$", "NA", "007"]
 OWN = {"mine": ("_<script>$^$ 100%", "own", 50, 0.1, 0.5)}

@@ -2,11 +2,11 @@ import re
 
 import nbformat
 import pytest
+from report.synthetic import DATASETS, only, write_scores
 
 from mlreduce.paths import PROJECT
 from mlreduce.report import notes, outputs
 from mlreduce.report.__main__ import main
-from report.synthetic import DATASETS, only, write_scores
 
 NOTEBOOKS = PROJECT / "notebooks"
 

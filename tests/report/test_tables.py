@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from report.synthetic import COOP_NOTE, DATASETS, METHODS, write_scores
 
 from mlreduce.report import names, notes
 from mlreduce.report.build import make
 from mlreduce.report.printed import printed_study, published
-from report.synthetic import COOP_NOTE, DATASETS, METHODS, write_scores
 
 OWN = {"mine": ("ML-kNN", "own", None, 0.3, 0)}
 

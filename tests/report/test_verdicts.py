@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from report.synthetic import DATASETS, write_scores
 
 from mlreduce.report import claims, verdicts
 from mlreduce.report.printed import printed_study
 from mlreduce.report.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Range
 from mlreduce.stats import Effect
-from report.synthetic import DATASETS, write_scores
 
 CLAIMS = {claim.key: claim for claim in claims.CLAIMS}
 

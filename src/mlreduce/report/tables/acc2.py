@@ -49,7 +49,8 @@ def example_scores(study: Study) -> Table:
         "printed scores cannot all come from that table: f8 and f9 have the same counts in every "
         "labelset, so IG and ACC2 must tie them."
     )
-    return Table(caption, body, [_FROM_PAPER], best=best_in_rows(body))
+    best = best_in_rows(body) & (body != 0)
+    return Table(caption, body, [_FROM_PAPER], best=best)
 
 
 def datasets(study: Study) -> Table:
