@@ -35,8 +35,8 @@ class COOP(BlockSearch, RowSelector):
     """A reconstruction from a short description; it is not the published algorithm.
 
     A combination names one of each label's `n_selectors` row masks, and a share of the rows. It
-    keeps those that most of its masks hold. In the last share `recombine` of the budget, CHC crosses
-    the best combinations' rows. The other arguments are those of InstanceSelection.
+    keeps those that most of its masks hold. In the last share `recombine` of the budget, CHC
+    crosses the best combinations' rows. The other arguments are those of InstanceSelection.
     """
 
     def __init__(
