@@ -28,8 +28,12 @@ rule all:
         files_of(*STAGE_FILES),
         REPORT_FILES,
         NOTEBOOK_FILES,
+    message:
+        "The study is complete."
 
 
 rule scores:
     input:
         files_of("datasets", "method", "ranking"),
+    message:
+        "The scores are complete."

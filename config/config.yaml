@@ -7,6 +7,7 @@ mirror: null
 offline: false
 data_folder: data
 finished_only: false
+reuse: null
 threads: 5
 
 seed: 0

@@ -1,11 +1,25 @@
 """The error for faults that the user can mend."""
 
-from collections.abc import Iterable
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad data or config. Commands print the message alone, without a traceback."""
+
+
+@contextmanager
+def plain_messages() -> Iterator[None]:
+    """For commands: a warning is one line, and a fault of the input or the disk ends with one."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"Note: {message}", file=sys.stderr)  # type: ignore[assignment]
+            yield
+    except (InputError, OSError) as error:
+        sys.exit(str(error))
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:

@@ -35,5 +35,7 @@ for rule_name, jobs in scheduling.rule_groups(PLAN).items():
         resources:
             mem_mb=sized_by(scheduling.job_memory_mb),
             runtime=sized_by(scheduling.job_minutes),
+        message:
+            "{rule}: {wildcards.job}"
         shell:
             "{RUN:{wildcards.job}} {threads} > {log:q} 2>&1"

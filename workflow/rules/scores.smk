@@ -19,7 +19,8 @@ def written_by(stage):
 
 def files_of(*stages):
     files = [file for stage in stages for file in (*written_by(stage), *gathered_by(stage))]
-    used = [] if PLAN.config["finished_only"] else [j for j in PLAN.jobs if j.stage in stages]
+    wanted = set(files)
+    used = [job for job in PLAN.jobs if job.output in wanted]
     return sorted({*files, *(job.folds for job in used), *(job.data for job in used)})
 
 
@@ -38,5 +39,7 @@ for stage in STAGE_FILES:
             contents=stamp(PLAN, stage),
         log:
             f"{RESULTS}/logs/collect_{stage}.log",
+        message:
+            "Gathering {output[0]}"
         shell:
             "{COLLECT:{params.stage}} " + SHOWN

@@ -11,6 +11,7 @@ properties:
   offline: {type: boolean}
   data_folder: {type: string, minLength: 1}
   finished_only: {type: boolean}
+  reuse: {type: [string, "null"]}
   threads: &count {type: integer, minimum: 1}
   seed: {type: integer, minimum: 0}
   folds: {type: integer, minimum: 2}

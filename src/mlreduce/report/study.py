@@ -10,23 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlreduce import storage
+from mlreduce import score_tables, storage
 from mlreduce.errors import InputError
 from mlreduce.report import names
 
-_SCORES = (*names.MEASURES, "row_reduction", "evaluations", "seconds")
-COLUMNS = {
-    "scores": ("dataset", "method", "fold", *_SCORES),
-    "ranking_scores": ("dataset", "method", "protocol", "fold", "percent", *names.RANKING_METRICS),
-    "curves": ("dataset", "curve", "method", "value", "fold", *_SCORES),
-    "fitness": ("dataset", "method", "evaluation", "fitness"),
-    "selections": (
-        *("dataset", "method", "label"),
-        *("positives", "negatives", "kept_positives", "kept_negatives"),
-    ),
-    "datasets": ("dataset", "family", "positives", "unlabelled_rows", *names.CHARACTERISTICS),
-    "labels": ("dataset", "label", "positives"),
-}
+COLUMNS = {Path(name).stem: columns for name, columns in score_tables.COLUMNS.items()}
 _TEXT_COLUMNS = ("dataset", "method", "protocol", "curve", "family")
 _FACTS = (
     *("study", "generated", "datasets", "missing_datasets", "unfinished", "methods", "rankers"),
@@ -160,6 +148,8 @@ def _read(path: Path) -> pd.DataFrame:
         frame = pd.read_csv(
             path, dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=blanks
         )
+        for column in frame.columns.intersection(_TEXT_COLUMNS):
+            frame[column] = frame[column].map(score_tables.as_name)
         checked = typed(frame, path.stem)
     except ValueError as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from error

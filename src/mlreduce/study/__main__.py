@@ -5,7 +5,7 @@ import signal
 import sys
 from importlib import import_module
 
-from mlreduce.errors import InputError
+from mlreduce.errors import plain_messages
 
 _STEPS = {
     "download": "sources.download",
@@ -22,10 +22,8 @@ def main(step: str, arguments: str, *threads: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     module, function = _STEPS[step].split(".")
     run = getattr(import_module(f"mlreduce.study.{module}"), function)
-    try:
+    with plain_messages():
         run(*map(int, threads), **json.loads(arguments))
-    except InputError as error:
-        sys.exit(str(error))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """Gathering finished jobs into a study's score files, which are all that the report reads."""
 
-import csv
-import io
 import platform
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -12,29 +11,40 @@ from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue, missing_message
 from mlreduce.paths import PROJECT
-from mlreduce.storage import load_json, save_json, write_text
+from mlreduce.score_tables import read_rows, write_table
+from mlreduce.storage import load_json, save_json
 from mlreduce.study.job import Job
 from mlreduce.study.plan import Plan, job_key
-from mlreduce.study.score_files import COLUMNS, STAGE_FILES, stamp
+from mlreduce.study.score_files import STAGE_FILES, recorded_config, stamp
 
 _PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "snakemake")
 _SELECTIONS_SHOWN = ("ml-knn-paris", "ml-knn-paris-initial", "br-paris", "ml-knn-is")
 
 
-def write_table(folder: Path, name: str, rows: Iterable[Mapping[str, Any]]) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS[name], extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for row in rows:
-        writer.writerow({k: round(v, 6) if isinstance(v, float) else v for k, v in row.items()})
-    write_text(folder / name, text.getvalue())
-
-
-def _finished(plan: Plan, stage: str | None = None) -> list[tuple[Job, dict[str, Any]]]:
-    jobs = (job for job in plan.jobs if stage in (None, job.stage) and Path(job.output).is_file())
+def _finished(plan: Plan, stage: str | None = None) -> list[Job]:
     order = list(plan.sources)
-    ordered = sorted(jobs, key=lambda job: order.index(job.dataset))
-    return [(job, load_json(Path(job.output), "scores")) for job in ordered]
+    jobs = (job for job in plan.jobs if stage in (None, job.stage) and plan.is_finished(job))
+    return sorted(jobs, key=lambda job: order.index(job.dataset))
+
+
+def _seconds(plan: Plan, job: Job) -> float:
+    if plan.is_reused(job):
+        return plan.reused[job_key(job)]
+    return round(sum(row["seconds"] for row in load_json(Path(job.output), "scores")["scores"]), 1)
+
+
+def _job_rows(plan: Plan, stage: str, name: str) -> Iterator[dict[str, Any]]:
+    part = {"fitness.csv": "fitness", "selections.csv": "selections"}.get(name, "scores")
+    earlier = defaultdict(list)
+    for row in read_rows(Path(plan.config["reuse"], name)) if plan.reused else []:
+        variant = row.get("curve") or row.get("protocol") or "cv"
+        earlier[row["dataset"], row["method"], variant].append(row)
+    for job in _finished(plan, stage):
+        if plan.is_reused(job):
+            yield from earlier[job.dataset, job.method, job.variant]
+        elif part != "selections" or job.method in _SELECTIONS_SHOWN:
+            for row in load_json(Path(job.output), "scores")[part]:
+                yield {"dataset": job.dataset, "method": job.method, **row}
 
 
 def _descriptions(plan: Plan) -> dict[str, dict[str, Any]]:
@@ -51,14 +61,15 @@ def _commit() -> str:
 
 
 def _study(plan: Plan) -> dict[str, Any]:
-    config, described, finished = plan.config, _descriptions(plan), _finished(plan)
+    config, described = plan.config, _descriptions(plan)
+    seconds = {job_key(job): _seconds(plan, job) for job in _finished(plan)}
     missing = dict(plan.missing)
     for name in (name for name in plan.sources if name not in described):
         missing[name] = f"{name} is not converted. If that failed, its log says why."
         if name in catalogue():
             missing[name] += f" {missing_message(catalogue()[name], 'data/downloads')}"
     chosen = {name: plan.registry[name] for name in plan.methods}
-    unfinished = {(j.stage, j.dataset, j.method) for j in plan.jobs if not Path(j.output).is_file()}
+    unfinished = {(j.stage, j.dataset, j.method) for j in plan.jobs if not plan.is_finished(j)}
     return {
         "study": config["name"],
         "generated": any(source.kind == "generated" for source in plan.sources.values()),
@@ -86,16 +97,15 @@ def _study(plan: Plan) -> dict[str, Any]:
             if method.ranks_features
         },
         "development_datasets": config["development_datasets"],
-        # Where the files lay says nothing about the results.
-        "config": {k: v for k, v in config.items() if k not in ("mirror", "data_folder")},
+        "config": recorded_config(plan),
         "provenance": {
             "commit": _commit(),
             "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
             "machine": f"{platform.system()} {platform.machine()}",
             "checksums": {name: each["checksums"] for name, each in described.items()},
-            "seconds": round(sum(row["seconds"] for _, job in finished for row in job["scores"])),
+            "seconds": round(sum(seconds.values())),
         },
-        "jobs": sorted(job_key(job) for job, _ in finished),
+        "jobs": seconds,
     }
 
 
@@ -118,16 +128,6 @@ def collect(config: Mapping[str, Any], stages: list[str]) -> None:
             )
             write_table(folder, "labels.csv", labels)
         else:
-            finished = _finished(plan, stage)
             for name in STAGE_FILES[stage]:
-                part = {"fitness.csv": "fitness", "selections.csv": "selections"}.get(
-                    name, "scores"
-                )
-                rows = (
-                    {"dataset": job.dataset, "method": job.method, **row}
-                    for job, content in finished
-                    if part != "selections" or job.method in _SELECTIONS_SHOWN
-                    for row in content[part]
-                )
-                write_table(folder, name, rows)
+                write_table(folder, name, _job_rows(plan, stage, name))
         save_json(Path(stamp(plan, stage)), "stamp", {"files": STAGE_FILES[stage]})

@@ -8,8 +8,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from mlreduce.errors import unknown
+from mlreduce.errors import InputError, unknown
 from mlreduce.fingerprint import code_digest, digest
+from mlreduce.storage import load_json
 from mlreduce.study.config import resolve
 from mlreduce.study.costs import START_UP_SECONDS, duration, fold_seconds
 from mlreduce.study.datasets import Source, choose_datasets, dataset_names, file_name
@@ -29,6 +30,18 @@ class Plan:
         self.folds: dict[str, dict[str, Any]] = {}
         self._scoring = code_digest(["mlreduce.study.scoring"])[:6]
         self.jobs = [*self._method_jobs(), *self._ranking_jobs(), *self._curve_jobs()]
+        # Jobs whose scores another folder already holds, with the seconds that they took.
+        self.reused: dict[str, float] = {}
+        if config["reuse"]:
+            if not Path(config["reuse"], "study.json").is_file():
+                raise InputError(f"reuse: {config['reuse']} holds no study.json.")
+            self.reused = load_json(Path(config["reuse"], "study.json"), "study")["jobs"]
+
+    def is_reused(self, job: Job) -> bool:
+        return job_key(job) in self.reused
+
+    def is_finished(self, job: Job) -> bool:
+        return self.is_reused(job) or Path(job.output).is_file()
 
     def _chosen_methods(self) -> list[str]:
         asked = set(self.config["methods"])
@@ -126,7 +139,7 @@ class Plan:
         return START_UP_SECONDS + job.n_folds * sum(fold_seconds(cost, source, b) for b in budgets)
 
     def summary(self, cores: int) -> str:
-        waiting = [job for job in self.jobs if not Path(job.output).is_file()]
+        waiting = [job for job in self.jobs if not self.is_finished(job)]
         estimate = duration(sum(map(self.seconds, waiting)) / max(1, cores))
         lines = [
             f"Study {self.config['name']}",

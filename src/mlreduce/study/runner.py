@@ -1,8 +1,10 @@
 """Running a job's missing folds, and deriving its scores from the saved predictions."""
 
 import hashlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from mlreduce.datasets.dataset import Dataset, load_dataset
 from mlreduce.errors import InputError
 from mlreduce.storage import load_json, save_json
-from mlreduce.study.fitting import Record, fit_method, fit_ranking, missing_values
+from mlreduce.study.fitting import Record, fit_method, fit_ranking
 from mlreduce.study.folds import TRAIN, load_folds
 from mlreduce.study.job import Job, derived_seed
 from mlreduce.study.scoring import fitness_rows, score_rows, selection_rows
@@ -40,11 +42,12 @@ def _fit(job: Job, index: int, fold: int, data: Dataset, roles: np.ndarray) -> R
 
 
 def run_job(threads: int, **fields: Any) -> None:
-    job = Job(**fields)
+    run_folds(Job(**fields), threads, partial(print, flush=True))
+
+
+def run_folds(job: Job, threads: int, on_fold: Callable[[str], object]) -> None:
     data, roles = load_dataset(Path(job.data)), load_folds(Path(job.folds))
     content = _content_digest(data, roles)
-    if count := missing_values(data.X):
-        print(f"{job.dataset}: {count} missing values take their training fold's median.")
     for leftover in Path(job.output).parent.glob(".*.part.*"):
         leftover.unlink()
 
@@ -56,7 +59,7 @@ def run_job(threads: int, **fields: Any) -> None:
             record = _fit(job, index, fold, data, roles[fold])
             record.facts["content"] = content
             record.save(path)
-            print(f"{path.stem} took {record.facts['seconds']:.1f} s", flush=True)
+            on_fold(f"{path.stem} took {record.facts['seconds']:.1f} s")
         rows = {"scores": score_rows(job, index, fold, record, data.Y)}
         if job.stage == "method" and fold == 0:
             rows["fitness"] = fitness_rows(record)

@@ -1,5 +1,6 @@
 """The workflow's steps that fetch a dataset and convert it, once, to a compact file."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ def convert(source: dict[str, Any], downloads: str, mirror: str | None) -> None:
         files = fetch(entry, Path(downloads), Path(mirror) if mirror else None, True)
         data, family = convert_catalogued(entry, files), entry.family
     if count := missing_values(data.X):
-        print(f"{found.name}: {count} missing values will take their training fold's median.")
+        notice = f"{found.name}: {count} missing values will take their training fold's median."
+        warnings.warn(notice, stacklevel=1)
     save_dataset(Path(found.converted), data)
     description = {
         "characteristics": {"dataset": found.name, "family": family, **characteristics(data)},

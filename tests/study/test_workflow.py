@@ -1,0 +1,143 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+
+import pytest
+
+from mlreduce.paths import PROJECT
+from mlreduce.report import outputs
+from mlreduce.study.plan import Plan
+
+ONE = {"datasets": "generated-binary"}
+# Waits in the third fold for as long as the file `hold` exists.
+HALTING = """
+import pathlib, time
+from mlreduce import RandomSelection
+
+class Halting(RandomSelection):
+    def fit(self, X, Y):
+        while len(list(pathlib.Path().glob("results/**/fold-*"))) == 2 and pathlib.Path("hold").exists():
+            time.sleep(0.1)
+        return super().fit(X, Y)
+"""
+
+
+def test_the_whole_dag(workflow, in_scratch):
+    config = {"study": "demo", **ONE, "curves": {}}
+    for curve in ("p-undersampling", "p-uniform", "alpha", "k", "budget", "keep"):
+        config["curves"][curve] = {"datasets": "all"}
+    (workflow.folder / "all.json").write_text(json.dumps(config))
+    said = workflow.run("--configfile", "all.json")
+    page = workflow.folder / "figures" / "demo" / "index.html"
+    assert "Datasets (1): generated-binary" in said
+    assert said.splitlines()[-1] == f"The report is {page}"
+    assert "generated" in page.read_text(encoding="utf-8")
+    rows = workflow.scores() + workflow.scores("ranking_scores.csv")
+    assert {row["method"] for row in rows} == set(Plan(config).registry)
+    assert {row["curve"] for row in workflow.scores("curves.csv")} == set(config["curves"])
+    assert all((page.parent / name).stat().st_size for name in outputs.FILES)
+    kept = {
+        method: [row["row_reduction"] for row in rows if row["method"] == method]
+        for method in ("ml-knn-is", "ml-knn-random")
+    }
+    assert kept["ml-knn-is"] == kept["ml-knn-random"]
+    assert "Nothing to be done" in workflow.run("--configfile", "all.json")
+    workflow.run("--report", "report.html", "--configfile", "all.json")
+    assert "Nemenyi" in (workflow.folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_only_what_changed_or_was_lost_runs_again(workflow):
+    config = {**ONE, "methods": "ml-knn,rus"}
+    workflow.run("scores", **config)
+    scores, records = workflow.scores(), workflow.records()
+    for path in workflow.folder.glob("data/**/*.npz"):
+        path.touch()
+    assert "Nothing to be done" in workflow.run("scores", **config)
+
+    lost = min(records)
+    for path in (lost, *workflow.folder.glob("results/demo/folds/*")):
+        path.unlink()
+    (workflow.folder / "results/demo/scores.csv").unlink()
+    workflow.run("scores", **config)
+    assert workflow.scores() == scores
+    assert {path for path, _ in workflow.records().items() - records.items()} == {lost}
+
+    records = workflow.records()
+    workflow.run("scores", settings="{ml-knn: {k: 3}}", **config)
+    assert {path.parts[-3] for path, _ in workflow.records().items() - records.items()} == {
+        "ml-knn"
+    }
+    assert workflow.scores()[:3] != scores[:3]
+    assert workflow.scores()[3:] == scores[3:]
+    workflow.run("scores", **config)
+    assert workflow.scores() == scores
+
+
+def test_a_killed_study_resumes_and_equals_an_unbroken_one_on_one_core(new_workflow):
+    config = {**ONE, "methods": "halting", "own_methods": "{halting: {class: halting.Halting}}"}
+    unbroken = new_workflow("unbroken")
+    (unbroken.folder / "halting.py").write_text(HALTING)
+    unbroken.run("scores", cores=1, **config)
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        broken = new_workflow(stop.name)
+        (broken.folder / "halting.py").write_text(HALTING)
+        (broken.folder / "hold").touch()
+        with subprocess.Popen(
+            broken.command("scores", **config),
+            cwd=broken.folder,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        ) as running:
+            while len(broken.records()) < 2 and running.poll() is None:
+                time.sleep(0.1)
+            os.killpg(running.pid, stop)
+        assert running.returncode != 0
+        saved = broken.records()
+        assert len(saved) == 2
+        (broken.folder / "hold").unlink()
+        broken.run("scores", **config)
+        assert broken.scores() == unbroken.scores()
+        assert saved.items() < broken.records().items()
+
+
+def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workflow):
+    page = (PROJECT / "docs" / "own-methods.md").read_text(encoding="utf-8")
+    (workflow.folder / "my_methods.py").write_text(
+        re.findall(r"```python\n(.*?)```", page, re.S)[0]
+    )
+    (workflow.folder / "mine.yaml").write_text(re.findall(r"```yaml\n(.*?)```", page, re.S)[0])
+    rows = [f"{i % 7};{i % 5 or ''};{i % 3},5;{int(i % 7 > 3)};{int(i % 3 > 0)}" for i in range(60)]
+    (workflow.folder / "my data.csv").write_text("\n".join(["a;b;c;x;y", *rows]))
+    name = "=1+1 {a&b} <i>'$(touch ran)"
+    more = {
+        "datasets": [name],
+        "own_datasets": {name: {"path": "my data.csv", "labels": ["x", "y"]}},
+        "methods": ["ml-knn", "br", "forest", "logistic", "typical", "varied", "importance"],
+        "settings": {"ml-knn": {"counts": "some"}},
+    }
+    (workflow.folder / "more.json").write_text(json.dumps(more))
+    said = workflow.run("--configfile", "mine.yaml", "more.json", fails=True)
+    assert "12 missing values" in said
+    assert "holes are marked" in said.splitlines()[-1]
+    (log,) = workflow.folder.glob("results/demo/logs/methods/ml-knn/*.log")
+    assert "counts must be one of" in log.read_text()
+    scores = workflow.scores()
+    assert {row["method"] for row in scores} == {"br", "forest", "logistic", "typical", "varied"}
+    assert {row["dataset"] for row in scores} == {f"'{name}"}
+    assert {row["row_reduction"] for row in scores if row["method"] == "typical"} == {"0.5"}
+    assert {row["method"] for row in workflow.scores("ranking_scores.csv")} == {"importance"}
+    html = (workflow.folder / "figures/demo/index.html").read_text(encoding="utf-8")
+    assert "Random forest" in html
+    assert "=1+1 {a&amp;b} &lt;i&gt;" in html
+    assert "&#39;=1+1" not in html
+    assert not (workflow.folder / "ran").exists()
+
+
+@pytest.mark.parametrize("config", [{"methods": "ml-kn"}, {"metods": "br"}])
+def test_a_misspelling_gets_one_line(workflow, config):
+    said = workflow.run(fails=True, **config)
+    assert "Did you mean" in said.splitlines()[-1]
+    assert "Traceback" not in said
