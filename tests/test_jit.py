@@ -6,7 +6,8 @@ import sys
 SCRIPT = """
 import sys, numpy as np
 from mlreduce.classifiers.trees.pruning import estimated_errors as kernel
-print(round(kernel(getattr(np, sys.argv[1])(16), 1, 0.25, 0.67449), 4), len(kernel.stats.cache_hits))
+errors = kernel(getattr(np, sys.argv[1])(16), 1, 0.25, 0.67449)
+print(round(errors, 4), len(kernel.stats.cache_hits))
 """
 
 

@@ -14,12 +14,13 @@ from mlreduce.study.plan import Plan
 ONE = {"datasets": "generated-binary"}
 # Waits in the third fold for as long as the file `hold` exists.
 HALTING = """
-import pathlib, time
+import time
+from pathlib import Path
 from mlreduce import RandomSelection
 
 class Halting(RandomSelection):
     def fit(self, X, Y):
-        while len(list(pathlib.Path().glob("results/**/fold-*"))) == 2 and pathlib.Path("hold").exists():
+        while len(list(Path().glob("results/**/fold-*"))) == 2 and Path("hold").exists():
             time.sleep(0.1)
         return super().fit(X, Y)
 """
@@ -115,15 +116,15 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     more = {
         "datasets": [name],
         "own_datasets": {name: {"path": "my data.csv", "labels": ["x", "y"]}},
-        "methods": ["ml-knn", "br", "forest", "logistic", "typical", "varied", "importance"],
-        "settings": {"ml-knn": {"counts": "some"}},
+        "methods": ["rus", "br", "forest", "logistic", "typical", "varied", "importance"],
+        "settings": {"rus": {"variant": "some"}},
     }
     (workflow.folder / "more.json").write_text(json.dumps(more))
     said = workflow.run("--configfile", "mine.yaml", "more.json", fails=True)
     assert "12 missing values" in said
     assert "holes are marked" in said.splitlines()[-1]
-    (log,) = workflow.folder.glob("results/demo/logs/methods/ml-knn/*.log")
-    assert "counts must be one of" in log.read_text()
+    (log,) = workflow.folder.glob("results/demo/logs/methods/rus/*.log")
+    assert "variant must be one of" in log.read_text()
     scores = workflow.scores()
     assert {row["method"] for row in scores} == {"br", "forest", "logistic", "typical", "varied"}
     assert {row["dataset"] for row in scores} == {f"'{name}"}

@@ -1,0 +1,29 @@
+"""One fold of every method, at the standard budgets, on the datasets with the hardest shapes."""
+
+import resource
+import sys
+
+from timing import dataset
+
+from mlreduce.study.config import resolve
+from mlreduce.study.fitting import fit_method
+from mlreduce.study.folds import split
+from mlreduce.study.registry import registry
+from mlreduce.study.specs import build
+
+PROTOCOL = {"kind": "cv", "folds": 10, "seed": 0, "stratified": False, "drop_unlabelled": False}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("rcv1subset1", "Yahoo_Education", "delicious"):
+        data = dataset(name)
+        roles = split(data.Y, PROTOCOL)[0]
+        for method, entry in registry(resolve({})).items():
+            if entry.role in ("paper", "editing") and not entry.ranks_features:
+                before = resource.getrusage(resource.RUSAGE_SELF)
+                fit_method(build(entry.estimator), data, roles)
+                after = resource.getrusage(resource.RUSAGE_SELF)
+                print(
+                    f"{name:<16} {method:<16} {after.ru_utime - before.ru_utime:7.1f} s, "
+                    f"peak so far {after.ru_maxrss // 1024} MB",
+                    flush=True,
+                )
