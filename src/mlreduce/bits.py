@@ -5,32 +5,24 @@ sets and combine them with &, |, ^ and ~. Nothing here checks bounds.
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 from mlreduce.jit import inline
+from mlreduce.simd import SHORT, WORD, aligned_zeros, call_llvm, primitive, repeated, vector_at
 
 WORDS = 16
 CAPACITY = 64 * WORDS
 # The row length of rank matrices. With a power of two, all rows would share a few cache sets.
 RANK_STRIDE = CAPACITY + 32
 
-_WORD, _SHORT = ir.IntType(64), ir.IntType(16)
-_SET = ir.VectorType(_WORD, WORDS)
+_SET = ir.VectorType(WORD, WORDS)
 _MASK = ir.VectorType(ir.IntType(1), 64)
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """An array that starts on a cache line, which vector loads then never straddle."""
-    length = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(length + 64, dtype=np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:length].view(dtype).reshape(shape)
 
 
 def empty_sets(*shape: int) -> np.ndarray:
@@ -63,102 +55,56 @@ class _RowSetModel(models.PrimitiveModel):
         super().__init__(manager, numba_type, _SET)
 
 
-def _primitive(result: Any, *parameters: Any) -> Callable[[Any], Any]:
-    """Make a kernel function of one that writes LLVM code. Arrays arrive as their addresses."""
-
-    def define(write: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            arguments = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else value
-                for kind, value in zip(signature.args, values, strict=True)
-            ]
-            value = write(builder, *arguments)
-            return context.get_dummy_value() if value is None else value
-
-        typed = result(*parameters), generate
-        # numba reads the number of arguments from the typing function.
-        return intrinsic(
-            (
-                lambda context: typed,
-                lambda context, a: typed,
-                lambda context, a, b: typed,
-                lambda context, a, b, c: typed,
-                lambda context, a, b, c, d: typed,
-                lambda context, a, b, c, d, e: typed,
-            )[len(parameters)]
-        )
-
-    return define
-
-
-def _address(builder: Any, array: Any, row: Any, width: int, offset: int, kind: Any) -> Any:
-    start = builder.add(builder.mul(row, _WORD(width)), _WORD(offset))
-    return builder.bitcast(builder.gep(array, [start]), kind.as_pointer())
-
-
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
-
-
-def _repeated(builder: Any, value: Any, count: int) -> Any:
-    zeros = ir.Constant(ir.VectorType(value.type, count), None)
-    first = builder.insert_element(zeros, value, _WORD(0))
-    return builder.shuffle_vector(first, zeros, ir.VectorType(ir.IntType(32), count)(None))
-
-
 _SETS = types.uint64[:, ::1]
 
 
-@_primitive(_ROW_SET)
+@primitive(_ROW_SET)
 def nothing(builder: Any) -> Any:
     return ir.Constant(_SET, None)
 
 
-@_primitive(_ROW_SET, _SETS, types.int64)
+@primitive(_ROW_SET, _SETS, types.int64)
 def load(builder: Any, sets: Any, row: Any) -> Any:
-    return builder.load(_address(builder, sets, row, WORDS, 0, _SET), align=8)
+    return builder.load(vector_at(builder, sets, row, WORDS, 0, _SET), align=8)
 
 
-@_primitive(types.none, _SETS, types.int64, _ROW_SET)
+@primitive(types.none, _SETS, types.int64, _ROW_SET)
 def store(builder: Any, sets: Any, row: Any, value: Any) -> None:
-    builder.store(value, _address(builder, sets, row, WORDS, 0, _SET), align=8)
+    builder.store(value, vector_at(builder, sets, row, WORDS, 0, _SET), align=8)
 
 
-@_primitive(types.int64, _ROW_SET)
+@primitive(types.int64, _ROW_SET)
 def size(builder: Any, value: Any) -> Any:
-    counts = _call(builder, f"llvm.ctpop.v{WORDS}i64", _SET, value)
-    return _call(builder, f"llvm.vector.reduce.add.v{WORDS}i64", _WORD, counts)
+    counts = call_llvm(builder, f"llvm.ctpop.v{WORDS}i64", _SET, value)
+    return call_llvm(builder, f"llvm.vector.reduce.add.v{WORDS}i64", WORD, counts)
 
 
-@_primitive(types.none, types.int16[:, ::1], types.int64, _ROW_SET, types.int16)
+@primitive(types.none, types.int16[:, ::1], types.int64, _ROW_SET, types.int16)
 def tally(builder: Any, counts: Any, row: Any, value: Any, amount: Any) -> None:
     """Add `amount` to counts[row, i] for each i in the set."""
-    lanes = ir.VectorType(_SHORT, 64)
-    zeros, amounts = ir.Constant(lanes, None), _repeated(builder, amount, 64)
+    lanes = ir.VectorType(SHORT, 64)
+    zeros, amounts = ir.Constant(lanes, None), repeated(builder, amount, 64)
     for word in range(WORDS):
-        address = _address(builder, counts, row, CAPACITY, 64 * word, lanes)
-        mask = builder.bitcast(builder.extract_element(value, _WORD(word)), _MASK)
+        address = vector_at(builder, counts, row, CAPACITY, 64 * word, lanes)
+        mask = builder.bitcast(builder.extract_element(value, WORD(word)), _MASK)
         added = builder.add(builder.load(address, align=2), builder.select(mask, amounts, zeros))
         builder.store(added, address, align=2)
 
 
-@_primitive(_ROW_SET, types.int16[:, ::1], types.int64, types.int16[::1])
+@primitive(_ROW_SET, types.int16[:, ::1], types.int64, types.int16[::1])
 def at_most(builder: Any, values: Any, row: Any, limits: Any) -> Any:
     """The set of i with values[row, i] ≤ limits[i]."""
-    lanes = ir.VectorType(_SHORT, 64)
+    lanes = ir.VectorType(SHORT, 64)
     result = ir.Constant(_SET, None)
     for word in range(WORDS):
-        left = builder.load(_address(builder, values, row, RANK_STRIDE, 64 * word, lanes), align=2)
-        right = builder.load(_address(builder, limits, _WORD(0), 0, 64 * word, lanes), align=2)
-        bits = builder.bitcast(builder.icmp_signed("<=", left, right), _WORD)
-        result = builder.insert_element(result, bits, _WORD(word))
+        left = builder.load(vector_at(builder, values, row, RANK_STRIDE, 64 * word, lanes), align=2)
+        right = builder.load(vector_at(builder, limits, WORD(0), 0, 64 * word, lanes), align=2)
+        bits = builder.bitcast(builder.icmp_signed("<=", left, right), WORD)
+        result = builder.insert_element(result, bits, WORD(word))
     return result
 
 
-@_primitive(
+@primitive(
     types.none, types.int16[:, ::1], types.uint16[::1], types.int64, types.int16, types.int16[::1]
 )
 def kth_smallest(builder: Any, values: Any, rows: Any, count: Any, k: Any, out: Any) -> None:
@@ -166,40 +112,40 @@ def kth_smallest(builder: Any, values: Any, rows: Any, count: Any, k: Any, out: 
 
     Each binary digit is found by counting the smaller values, for 128 columns at a time.
     """
-    lanes = ir.VectorType(_SHORT, 128)
+    lanes = ir.VectorType(SHORT, 128)
     found, smaller = (cgutils.alloca_once(builder, lanes) for _ in range(2))
-    with cgutils.for_range(builder, _WORD(CAPACITY // lanes.count)) as tile:
-        offset = builder.mul(tile.index, _WORD(lanes.count))
+    with cgutils.for_range(builder, WORD(CAPACITY // lanes.count)) as tile:
+        offset = builder.mul(tile.index, WORD(lanes.count))
         builder.store(lanes(None), found)
-        with cgutils.for_range(builder, _SHORT(CAPACITY.bit_length() - 1)) as step:
-            digit = builder.lshr(_SHORT(CAPACITY // 2), step.index)
-            trial = builder.or_(builder.load(found), _repeated(builder, digit, lanes.count))
+        with cgutils.for_range(builder, SHORT(CAPACITY.bit_length() - 1)) as step:
+            digit = builder.lshr(SHORT(CAPACITY // 2), step.index)
+            trial = builder.or_(builder.load(found), repeated(builder, digit, lanes.count))
             builder.store(lanes(None), smaller)
             with cgutils.for_range(builder, count) as member:
-                row = builder.zext(builder.load(builder.gep(rows, [member.index])), _WORD)
-                place = _address(builder, builder.gep(values, [offset]), row, RANK_STRIDE, 0, lanes)
+                row = builder.zext(builder.load(builder.gep(rows, [member.index])), WORD)
+                place = vector_at(
+                    builder, builder.gep(values, [offset]), row, RANK_STRIDE, 0, lanes
+                )
                 below = builder.icmp_signed("<", builder.load(place, align=2), trial)
                 added = builder.add(builder.load(smaller), builder.zext(below, lanes))
                 builder.store(added, smaller)
-            few = builder.icmp_signed(
-                "<", builder.load(smaller), _repeated(builder, k, lanes.count)
-            )
+            few = builder.icmp_signed("<", builder.load(smaller), repeated(builder, k, lanes.count))
             builder.store(builder.select(few, trial, builder.load(found)), found)
-        builder.store(builder.load(found), _address(builder, out, offset, 1, 0, lanes), align=2)
+        builder.store(builder.load(found), vector_at(builder, out, offset, 1, 0, lanes), align=2)
 
 
-@_primitive(types.int64, types.uint64)
+@primitive(types.int64, types.uint64)
 def popcount(builder: Any, word: Any) -> Any:
     return builder.ctpop(word)
 
 
-@_primitive(types.int64, types.uint64)
+@primitive(types.int64, types.uint64)
 def lowest_bit(builder: Any, word: Any) -> Any:
     return builder.cttz(word, ir.IntType(1)(0))
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:
-    apply = _primitive(_ROW_SET, _ROW_SET, _ROW_SET)(
+    apply = primitive(_ROW_SET, _ROW_SET, _ROW_SET)(
         lambda builder, a, b: getattr(builder, instruction)(a, b)
     )
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _ROW_SET else None)
@@ -208,7 +154,7 @@ def _define_operator(symbol: Any, instruction: str) -> None:
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.xor, "xor")
-_invert = _primitive(_ROW_SET, _ROW_SET)(lambda builder, a: builder.not_(a))
+_invert = primitive(_ROW_SET, _ROW_SET)(lambda builder, a: builder.not_(a))
 overload(operator.invert)(lambda a: (lambda a: _invert(a)) if a == _ROW_SET else None)
 
 

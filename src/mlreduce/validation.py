@@ -1,13 +1,13 @@
 """Input checks shared by all estimators. Every kind of storage becomes one canonical form."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def canonical(X: Any) -> Matrix:

@@ -1,17 +1,23 @@
 """Exact neighbour search in chunks, through an inverted index."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
 
 from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel, inline
+from mlreduce.jit import hot_kernel, inline, kernel
+from mlreduce.simd import WORD, aligned_zeros, primitive, repeated, vector_at
 from mlreduce.validation import Matrix
 
 # Squared distances are whole multiples of 1 / RESOLUTION, so that rounding noise breaks no tie.
 RESOLUTION = 2.0**30
 _CHUNK_CELLS = 2**16
-_TILE = 1024
+# Dense features are stored in tiles of so many rows, whose sums fit in registers.
+_TILE = 32
 
 
 class Index:
@@ -25,7 +31,11 @@ class Index:
         # Well-filled columns are quicker to add whole than to scatter.
         is_dense = 6 * filled > len(self)
         self.dense_features = np.flatnonzero(is_dense)
-        self.dense = np.ascontiguousarray(columns[:, self.dense_features].T.toarray())
+        dense = columns[:, self.dense_features].tocsr()
+        dense.resize(len(self) + -len(self) % _TILE, dense.shape[1])
+        tiles = dense.toarray().reshape(dense.shape[0] // _TILE, _TILE, dense.shape[1])
+        self.dense = aligned_zeros((len(tiles), dense.shape[1], _TILE), float)
+        self.dense[:] = tiles.transpose(0, 2, 1)
         scattered = np.repeat(~is_dense, filled)
         self.starts = np.append(0, np.cumsum(filled * ~is_dense)).astype(np.uint32)
         self.rows = columns.indices[scattered].astype(np.uint32)
@@ -46,7 +56,7 @@ class Index:
         own = np.full(count, -1) if own is None else own.astype(np.int64)
         slots = np.full(X.shape[1], -1, dtype=np.int32)
         slots[self.dense_features] = np.arange(len(self.dense_features))
-        step = max(8, _CHUNK_CELLS // max(1, len(self)))
+        step = max(16, _CHUNK_CELLS // max(1, len(self)))
         buffer = np.empty((min(step, count), len(self)))
         for first in range(0, count, step):
             chunk = slice(first, min(first + step, count))
@@ -64,13 +74,13 @@ class Index:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each row's k nearest stored rows and their distances; -1 and inf where they run out."""
         found = np.empty((X.shape[0], k), dtype=np.int32)
-        apart = np.empty((X.shape[0], k))
+        apart, minima = np.empty((X.shape[0], k)), np.empty(32 * (1 + k // 20))
         for chunk, distances in self.distances(X, own):
-            _smallest(distances, found[chunk], apart[chunk])
+            _smallest(distances, found[chunk], apart[chunk], minima)
         return found, apart
 
 
-@hot_kernel
+@kernel
 def _dense_products(
     dense: np.ndarray,
     slots: np.ndarray,
@@ -79,19 +89,54 @@ def _dense_products(
     data: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    for first in range(0, out.shape[1], _TILE):
-        for query in range(out.shape[0]):
-            products = out[query, first : first + _TILE]
-            for i in range(len(products)):
-                products[i] = 0.0
-            if len(dense) == 0:
-                continue
-            for entry in range(indptr[query], indptr[query + 1]):
-                slot = slots[indices[entry]]
-                if slot >= 0:
-                    value, column = data[entry], dense[slot, first : first + _TILE]
-                    for i in range(len(products)):
-                        products[i] += value * column[i]
+    """Start the products with the dense features. A tile stays cached for all the queries."""
+    if dense.shape[1] == 0:
+        out.fill(0.0)
+        return
+    starts, count = np.zeros(len(out) + 1, dtype=np.int64), 0
+    used = np.empty(len(out) * dense.shape[1] + 1, dtype=np.int64)
+    values, sums = np.empty(len(used)), np.empty(_TILE)
+    for query in range(len(out)):
+        for entry in range(indptr[query], indptr[query + 1]):
+            used[count], values[count] = slots[indices[entry]], data[entry]
+            count += used[count] >= 0
+        starts[query + 1] = count
+    _sum_tiles(dense, starts, used, values, sums, out)
+
+
+@hot_kernel
+def _sum_tiles(
+    dense: np.ndarray,
+    starts: np.ndarray,
+    used: np.ndarray,
+    values: np.ndarray,
+    sums: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    for tile in range(len(dense)):
+        for query in range(len(out)):
+            first, count = starts[query], starts[query + 1] - starts[query]
+            products = out[query, tile * _TILE :]
+            whole = len(products) >= _TILE
+            _combine(dense[tile], used[first:], values[first:], count, products if whole else sums)
+            for i in range(0 if whole else len(products)):
+                products[i] = sums[i]
+
+
+_FLOATS = types.float64[::1]
+
+
+@primitive(types.none, types.float64[:, ::1], types.int64[::1], _FLOATS, types.int64, _FLOATS)
+def _combine(builder: Any, tile: Any, used: Any, values: Any, count: Any, out: Any) -> None:
+    """out[:_TILE] = the sum of values[i] × tile[used[i]], for i below count and in that order."""
+    lanes = ir.VectorType(ir.DoubleType(), _TILE)
+    total = cgutils.alloca_once_value(builder, lanes(None))
+    with cgutils.for_range(builder, count) as loop:
+        row, value = (builder.load(builder.gep(each, [loop.index])) for each in (used, values))
+        column = builder.load(vector_at(builder, tile, row, _TILE, 0, lanes), align=8)
+        product = builder.fmul(repeated(builder, value, _TILE), column)
+        builder.store(builder.fadd(builder.load(total), product), total)
+    builder.store(builder.load(total), vector_at(builder, out, WORD(0), 0, 0, lanes), align=8)
 
 
 @hot_kernel
@@ -136,12 +181,40 @@ def insert_nearer(found: np.ndarray, apart: np.ndarray, row: int, distance: floa
 
 
 @hot_kernel
-def _smallest(distances: np.ndarray, found: np.ndarray, apart: np.ndarray) -> None:
+def _bound(row: np.ndarray, k: int, minima: np.ndarray) -> float:
+    """A distance that at least k entries do not exceed: the k-th smallest of some groups' minima.
+
+    These loops are vectorised, and spare most of the insertions, which mispredict.
+    """
+    groups = len(minima)
+    minima.fill(np.inf)
+    for first in range(0, len(row) - groups + 1, groups):
+        part = row[first : first + groups]
+        for i in range(groups):
+            minima[i] = part[i] if part[i] < minima[i] else minima[i]
+    bound = np.inf
+    for candidate in minima:
+        within = 0
+        for i in range(groups):
+            within += minima[i] <= candidate
+        bound = min(bound, candidate if within >= k else np.inf)
+    return bound
+
+
+@hot_kernel
+def _smallest(
+    distances: np.ndarray, found: np.ndarray, apart: np.ndarray, minima: np.ndarray
+) -> None:
+    found.fill(-1)
+    apart.fill(np.inf)
     for query in range(len(distances)):
         row, nearest, nearest_apart = distances[query], found[query], apart[query]
-        for place in range(len(nearest)):
-            nearest[place], nearest_apart[place] = -1, np.inf
-        worst = np.inf
-        for i in range(len(row)):
-            if row[i] < worst:
-                worst = insert_nearer(nearest, nearest_apart, i, row[i])
+        bound, count = _bound(row, len(nearest), minima), 0
+        for first in range(0, len(row), 32):
+            part, within = row[first : first + 32], 0
+            for i in range(len(part)):
+                within += part[i] <= bound
+            for i in range(len(part) if within else 0):
+                if part[i] <= bound and part[i] < nearest_apart[-1]:
+                    count += 1
+                    insert_nearer(nearest[:count], nearest_apart[:count], first + i, part[i])

@@ -47,4 +47,5 @@ def vote_shares(found: np.ndarray, apart: np.ndarray, labels: Matrix, k: int) ->
     """
     shares = np.zeros((len(found), labels.shape[1]))
     _add_votes(found, apart, labels.indptr, labels.indices, np.empty(k), shares)
-    return np.minimum(1, shares / np.maximum(1e-9, shares.max(axis=1, keepdims=True)) ** 0.25)
+    shares /= np.maximum(1e-9, shares.max(axis=1, keepdims=True)) ** 0.25
+    return np.minimum(1, shares, out=shares)

@@ -9,7 +9,6 @@ import numpy as np
 from mlreduce.bits import (
     CAPACITY,
     WORDS,
-    aligned_zeros,
     bit,
     empty_sets,
     load,
@@ -24,6 +23,7 @@ from mlreduce.selection.chc import Outcome, Population
 from mlreduce.selection.chromosomes import Distribution, draw, half_uniform_crossover, uniform
 from mlreduce.selection.draws import new_state, random_below, random_share
 from mlreduce.selection.fitness import BlockFitness
+from mlreduce.simd import aligned_zeros
 from mlreduce.validation import Matrix, check_integer, check_number
 
 _MUTATION = 0.1

@@ -7,7 +7,6 @@ import numpy as np
 from mlreduce.bits import (
     CAPACITY,
     RANK_STRIDE,
-    aligned_zeros,
     at_most,
     bit,
     empty_sets,
@@ -21,6 +20,7 @@ from mlreduce.bits import (
 from mlreduce.classifiers.neighbours import Index
 from mlreduce.classifiers.space import Space
 from mlreduce.jit import hot_kernel
+from mlreduce.simd import aligned_zeros
 from mlreduce.validation import Matrix
 
 _NEVER = np.iinfo(np.int16).max
