@@ -3,6 +3,7 @@ import plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.neighbors import KNeighborsClassifier
 from skmultilearn import problem_transform as library
 
 import mlreduce as mr
@@ -57,6 +58,16 @@ def test_each_label_trains_on_its_selected_rows_alone():
     for label, rows in enumerate(S.T[1:], 1):
         tree = mr.C45(nominal=False).fit(X[rows], Y[rows, label])
         np.testing.assert_array_equal(predicted[:, label], tree.predict(X))
+
+
+def test_a_learner_that_refuses_a_labels_few_rows_predicts_their_majority():
+    labels, S = (
+        Y[:, :1],
+        np.isin(np.arange(len(Y)), [*np.flatnonzero(Y[:, 0])[:2], Y[:, 0].argmin()]),
+    )
+    assert mr.BinaryRelevance(KNeighborsClassifier()).fit(X, labels, selection=S).predict(X).all()
+    with pytest.raises(ValueError, match="n_neighbors"):
+        mr.BinaryRelevance(KNeighborsClassifier(0)).fit(X, labels, selection=S)
 
 
 @given(labels=st.integers(1, 7), seed=st.integers(0, 99))

@@ -48,11 +48,27 @@ class _GeneralTrainer:
         mostly_filled = 2 * X.nnz > X.shape[0] * X.shape[1]
         self.dense = mostly_filled or not get_tags(estimator).input_tags.sparse
 
-    def fit(self, y: np.ndarray, n_classes: int, rows: np.ndarray, width: int) -> Model:
+    def _model(self, y: np.ndarray, rows: np.ndarray, width: int) -> Model:
         model = Model(self.estimator, self.dense, width - self.X.shape[1])
         appended = None if self.labels is None else self.labels[rows]
         model.fit(self.X[rows], appended, y[rows].astype(np.int64))
         return model
+
+    def _tried(self, y: np.ndarray, rows: np.ndarray, width: int) -> Model:
+        model = self._model(y, rows, width)
+        model.predict(self.X[:1], None if self.labels is None else self.labels[:1])
+        return model
+
+    def fit(self, y: np.ndarray, n_classes: int, rows: np.ndarray, width: int) -> Model:
+        if rows.all():
+            return self._model(y, rows, width)
+        try:
+            return self._tried(y, rows, width)
+        except ValueError:
+            # A learner that takes all rows, but not a rare label's few, predicts their majority.
+            model = self._tried(y, np.ones_like(rows), width)
+            model.constant = int(np.bincount(y[rows]).argmax())
+            return model
 
 
 def plain_tree(estimator: Any) -> C45 | None:
