@@ -38,6 +38,14 @@ def test_compare(csv_file, capsys):
     assert float(rows["ml-knn-paris"][3]) > 0.2
 
 
+def test_a_failing_method_leaves_the_others_scores(tmp_path, capsys):
+    (tmp_path / "few.csv").write_text("a,x,y\n" + "1,0,1\n2,1,0\n" * 4)
+    options = ["--labels", "-2", "--folds", "2", "--methods", "br", "ml-knn-skmultilearn"]
+    with pytest.raises(SystemExit, match="ml-knn-skmultilearn failed: Expected n_neighbors"):
+        main(["compare", str(tmp_path / "few.csv"), *options])
+    assert "\nbr " in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     "words, message",
     [

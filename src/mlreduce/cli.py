@@ -102,11 +102,13 @@ def _compare(arguments: argparse.Namespace) -> None:
     config["methods"] = _names(arguments.methods)
     if arguments.evaluations is not None:
         config["evaluations"] = dict.fromkeys(("knn", "local_k", "trees"), arguments.evaluations)
-    table = compare(arguments.file, _file_options(arguments), config)
+    table, failures = compare(arguments.file, _file_options(arguments), config)
     print(table.rename_axis(None).to_string(float_format="{:.3f}".format))
     print(f"Means of {arguments.folds} folds.")
     if "coop" in table.index:
         print("COOP is a reconstruction.")
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 def main(words: Sequence[str] | None = None) -> None:

@@ -79,6 +79,11 @@ def test_records_of_other_folds_are_not_resumed():
     assert run(job)[1] == 3
 
 
+def test_a_job_refuses_code_that_changed_since_it_was_planned():
+    with pytest.raises(mr.InputError, match="changed during the run"):
+        run(replace(prepared().jobs[0], code="earlier"))
+
+
 def test_a_newer_format_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
@@ -102,7 +107,7 @@ def test_reused_scores_join_only_a_study_with_the_same_settings():
     collect(later | {"seed": 1}, ["method"])
     assert read_rows(Path("results/demo/scores.csv")) == []
     with pytest.raises(mr.InputError, match="generated data"):
-        publish("results/demo", "data/reference")
+        publish("earlier/demo", "data/reference")
 
 
 @pytest.mark.parametrize("stratified", [False, True])

@@ -6,9 +6,12 @@ import sys
 import pytest
 
 from mlreduce.errors import InputError
+from mlreduce.fingerprint import file_digest
 from mlreduce.paths import PROJECT
+from mlreduce.study.code import code_of
 from mlreduce.study.plan import Plan
 from mlreduce.study.scheduling import job_memory_mb, job_minutes, rule_groups
+from mlreduce.study.specs import build
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -32,6 +35,11 @@ def outputs(**config):
         ({"own_methods": {"a": {"class": "absent.Thing"}}}, "Cannot import absent"),
         ({"own_methods": {"br": {"class": "sklearn.svm.SVC"}}}, "built-in name"),
         ({"own_datasets": {"a": {"path": "absent.csv"}}, "datasets": "a"}, "absent.csv: No such"),
+        ({"curves": {"alpha": {"parameter": "alhpa"}}}, "Did you mean 'alpha'"),
+        ({"development_datasets": ["yaest"]}, "Did you mean 'yeast'"),
+        ({"settings": {"coop": {"max_evaluations": "lots"}}}, "whole number"),
+        ({"name": "reference"}, "cannot be called"),
+        ({"reuse": "results/standard"}, "own folder"),
         ({"folds": 1}, "Config key folds"),
         ({"offline": "perhaps"}, "Config key offline"),
         ({"mirror": "nowhere"}, "not a folder"),
@@ -55,6 +63,28 @@ def test_text_from_the_command_line_means_the_same_as_yaml():
         evaluations={"knn": 7},
         settings={"rus": {"delete": 0.2}},
     )
+
+
+def test_own_methods_get_their_arguments_as_scikit_learn_needs_them():
+    own = {
+        "logistic": {"class": "sklearn.linear_model.LogisticRegression", "args": {"tol": "1e-3"}},
+        "tenth": {"class": "mlreduce.CompactMLkNN", "args": {"keep": 0.1}},
+    }
+    settings = {"logistic": {"class_weight": {0: 1, 1: 5}}}
+    methods = Plan({"study": "demo", "own_methods": own, "settings": settings}).registry
+    logistic = build(methods["logistic"].estimator).estimator
+    assert (logistic.tol, logistic.class_weight) == (0.001, {0: 1, 1: 5})
+    assert build(methods["tenth"].estimator).keep == 0.1
+
+
+def test_a_users_method_depends_on_what_it_imports(in_scratch):
+    (in_scratch / "mine.py").write_text("import helper, mlreduce as mr\nThing = mr.MLkNN")
+    digests = set()
+    for text in ("K = 1", "K = 1  # a remark", "K = 2"):
+        (in_scratch / "helper.py").write_text(text)
+        file_digest.cache_clear()
+        digests.add(code_of({"class": "mine.Thing"}))
+    assert len(digests) == 2
 
 
 def test_a_missing_dataset_is_named_and_the_others_run():

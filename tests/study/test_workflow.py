@@ -67,13 +67,13 @@ def test_only_what_changed_or_was_lost_runs_again(workflow):
     assert {path for path, _ in workflow.records().items() - records.items()} == {lost}
 
     records = workflow.records()
-    workflow.run("scores", settings="{ml-knn: {k: 3}}", **config)
+    workflow.run("results/demo/scores.csv", settings="{ml-knn: {k: 3}}", **config)
     assert {path.parts[-3] for path, _ in workflow.records().items() - records.items()} == {
         "ml-knn"
     }
     assert workflow.scores()[:3] != scores[:3]
     assert workflow.scores()[3:] == scores[3:]
-    workflow.run("scores", **config)
+    workflow.run("results/demo/scores.csv", **config)
     assert workflow.scores() == scores
 
 

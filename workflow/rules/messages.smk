@@ -34,6 +34,10 @@ def was_stopped(logs):
     return "on user request" in text or "Will exit after finishing" in text
 
 
+if workflow.dryrun:
+    print(PLAN.summary(workflow.resource_settings.cores or 1), file=sys.stderr)
+
+
 onstart:
     if runs_the_study():
         print(PLAN.summary(workflow.resource_settings.cores or 1), file=sys.stderr)

@@ -2,15 +2,17 @@
 
 from mlreduce.study.score_files import STAGE_FILES, ingredients, stamp
 
-if workflow.is_main_process:
+if workflow.is_main_process and not workflow.dryrun:
     scheduling.reopen_damaged_jobs(PLAN)
 
 SCORE_FILES = [f"{RESULTS}/{name}" for names in STAGE_FILES.values() for name in names]
-COLLECT = Untracked(lambda stage: command("collect", config=config, stages=[stage]))
+COLLECT = Untracked(lambda stage: command("collect", config=config, stages=[stage], expected=stamp(PLAN, stage)))
 
 
 def gathered_by(stage):
-    return [] if PLAN.config["finished_only"] else ingredients(PLAN, stage)
+    files = [] if PLAN.config["finished_only"] else ingredients(PLAN, stage)
+    others = [other for other in STAGE_FILES if other != stage == "study"]
+    return files + [file for other in others for file in written_by(other)]
 
 
 def written_by(stage):
@@ -31,12 +33,12 @@ for stage in STAGE_FILES:
             f"collect_{stage}"
         localrule: True
         input:
-            [ancient(file) for file in gathered_by(stage)],
+            gathered_by(stage),
         output:
             written_by(stage),
         params:
             stage=stage,
-            contents=stamp(PLAN, stage),
+            contents=Path(stamp(PLAN, stage)).stem,
         log:
             f"{RESULTS}/logs/collect_{stage}.log",
         message:

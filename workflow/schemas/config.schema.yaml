@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 properties:
   study: {type: string}
-  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+  name: {type: string}
   datasets: &some_names {type: array, minItems: 1, items: {type: string}}
   methods: *some_names
   mirror: {type: [string, "null"]}
@@ -27,12 +27,12 @@ properties:
     required: [class]
     properties:
       class: &import_path {type: string, pattern: '^\w+(\.\w+)+$'}
-      args: {type: object}
+      args: &settings
+        type: object
+        additionalProperties: {type: [integer, number, boolean, "null", string, array, object]}
   settings:
     type: object
-    additionalProperties: &settings
-      type: object
-      additionalProperties: {type: [integer, number, boolean, "null", string, array, object]}
+    additionalProperties: *settings
   own_datasets:
     type: object
     additionalProperties:
@@ -48,7 +48,7 @@ properties:
       required: [class]
       properties:
         class: *import_path
-        args: {type: object}
+        args: *settings
         label: {type: string}
         kind: {enum: [classifier, row-selector, feature-selector, ranker]}
   small_datasets: &names {type: array, items: {type: string}}

@@ -49,8 +49,8 @@ def adapted(estimator: Spec, kind: str | None) -> Spec:
     """A multi-label classifier made of the user's estimator, whose methods tell its kind."""
     made = build(estimator)
     needs = {
-        "row-selector": "fit_resample",
         "classifier": "predict",
+        "row-selector": "fit_resample",
         "feature-selector": "transform",
     }
     needs = {kind: needs[kind]} if kind else needs

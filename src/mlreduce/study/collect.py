@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue, missing_message
+from mlreduce.errors import InputError
 from mlreduce.paths import PROJECT
 from mlreduce.score_tables import read_rows, write_table
 from mlreduce.storage import load_json, save_json
@@ -109,10 +110,14 @@ def _study(plan: Plan) -> dict[str, Any]:
     }
 
 
-def collect(config: Mapping[str, Any], stages: list[str]) -> None:
+def collect(config: Mapping[str, Any], stages: list[str], expected: str | None = None) -> None:
     """Write the files of these stages from whatever has finished."""
     plan = Plan(config)
     folder = Path(plan.results)
+    if expected and expected != stamp(plan, stages[0]):
+        raise InputError("The code or the data changed during the run. Run the study again.")
+    # It describes the other files, so it goes first and is written last.
+    (folder / "study.json").unlink(missing_ok=True)
     for stage in stages:
         for old in Path(stamp(plan, stage)).parent.glob(f"{stage}.*"):
             old.unlink()

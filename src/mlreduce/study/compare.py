@@ -21,12 +21,15 @@ from mlreduce.study.sources import convert
 _SHOWN = ["f1", "f1_macro", "f1_micro", "reduction", "row_reduction", "seconds"]
 
 
-def compare(path: Path, options: Mapping[str, Any], config: Mapping[str, Any]) -> pd.DataFrame:
-    """Each method's mean scores over the folds."""
+def compare(
+    path: Path, options: Mapping[str, Any], config: Mapping[str, Any]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Each method's mean scores over the folds, and why any method failed."""
     entry = {**options, "path": str(path.absolute())}
     if xml := label_file(path, parse_options(path, options)):
         entry["labels"] = str(xml.absolute())
     name = f"file {path.name}"
+    rows, failures = [], []
     with TemporaryDirectory() as scratch, chdir(scratch):
         plan = Plan({**config, "datasets": [name], "own_datasets": {name: entry}})
         jobs = [job for job in plan.jobs if job.stage == "method"]
@@ -37,10 +40,12 @@ def compare(path: Path, options: Mapping[str, Any], config: Mapping[str, Any]) -
         with tqdm(total=sum(job.n_folds for job in jobs), unit="fold", leave=False) as progress:
             for job in jobs:
                 progress.set_description(job.method)
-                run_folds(job, plan.config["threads"], lambda _: progress.update())
-        rows = [
-            {"method": job.method, **row}
-            for job in jobs
-            for row in load_json(Path(job.output), "scores")["scores"]
-        ]
-    return pd.DataFrame(rows).groupby("method", sort=False)[_SHOWN].mean()
+                try:
+                    run_folds(job, plan.config["threads"], lambda _: progress.update())
+                except ValueError as error:
+                    failures.append(f"{job.method} failed: {error}")
+                    continue
+                scores = load_json(Path(job.output), "scores")["scores"]
+                rows += [{"method": job.method, **row} for row in scores]
+    table = pd.DataFrame(rows, columns=["method", *_SHOWN])
+    return table.groupby("method", sort=False).mean(), failures

@@ -1,6 +1,8 @@
 """A study's config: the defaults, the study's own file and the user's keys, merged and checked."""
 
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import jsonschema
@@ -22,7 +24,8 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Config:
     result = dict(base)
     for key, value in changes.items():
         if isinstance(result.get(key), Mapping) and isinstance(value, Mapping | None):
-            value = _merged(result[key], value or {})
+            # `curves: null` turns them off. Any other empty section changes nothing.
+            value = {} if (key, value) == ("curves", None) else _merged(result[key], value or {})
         result[key] = value
     return result
 
@@ -52,6 +55,8 @@ def _typed(value: Any, schema: Mapping[str, Any], where: str) -> Any:
         value = str(value)
     if isinstance(value, str):
         value = _from_text(value, kinds)
+    if isinstance(value, float) and kinds == ["integer"] and value.is_integer():
+        value = int(value)
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {}), where) for item in value]
     if not isinstance(value, Mapping):
@@ -80,4 +85,12 @@ def resolve(user: Mapping[str, Any]) -> Config:
     )
     if error:
         raise InputError(f"Config key {'.'.join(map(str, error.absolute_path))}: {error.message}.")
+    name = config["name"]
+    if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII) or name in ("printed", "reference"):
+        raise InputError(
+            f"A study cannot be called {name!r}. Use ASCII letters, digits, - and _, "
+            "and neither 'printed' nor 'reference'."
+        )
+    for key in ("mirror", "data_folder", "reuse"):
+        config[key] = config[key] and Path(config[key]).expanduser().as_posix()
     return config

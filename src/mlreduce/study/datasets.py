@@ -10,7 +10,7 @@ from mlreduce.datasets.catalogue import catalogue, locate, missing_message
 from mlreduce.datasets.generated import GENERATED
 from mlreduce.datasets.options import source_files
 from mlreduce.errors import InputError, unknown
-from mlreduce.fingerprint import digest
+from mlreduce.fingerprint import digest, file_digest, source_file
 from mlreduce.study.config import Config
 
 
@@ -76,7 +76,13 @@ def source(name: str, config: Config) -> Source:
     if name in GENERATED:
         made = GENERATED[name]
         shape = (made.instances, made.inputs, made.labels, 500)
-        return Source(name, "generated", digest(repr(made)), folder, *shape)
+        return Source(
+            name,
+            "generated",
+            digest([name, file_digest(source_file("mlreduce.datasets.generated"))]),
+            folder,
+            *shape,
+        )
     entry = catalogue()[name]
     key = digest([name, [file.sha256 or file.git_sha1 for file in entry.files]])
     shape = (entry.instances, entry.inputs, entry.labels, entry.convert_mb)

@@ -21,6 +21,7 @@ class Job:
     values: list[float] = field(default_factory=list)  # a curve's values, a ranking's percents
     classifier: dict[str, Any] | None = None  # what follows a ranking
     sized_like: str | None = None  # the scores of the job whose number of rows this one keeps
+    code: str = ""  # its digest when the job was planned
     output: str = ""  # the scores; the folds' records lie beside them
 
     def record_path(self, estimator: int, fold: int) -> Path:

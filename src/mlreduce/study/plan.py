@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from mlreduce.errors import InputError, unknown
-from mlreduce.fingerprint import code_digest, digest
+from mlreduce.fingerprint import code_digest, digest, file_digest, source_file
 from mlreduce.storage import load_json
+from mlreduce.study.code import job_code
 from mlreduce.study.config import resolve
 from mlreduce.study.costs import START_UP_SECONDS, duration, fold_seconds
 from mlreduce.study.datasets import Source, choose_datasets, dataset_names, file_name
 from mlreduce.study.job import Job, derived_seed
 from mlreduce.study.registry import registry
-from mlreduce.study.specs import code_of, with_settings
+from mlreduce.study.specs import build, with_settings
 
 
 class Plan:
@@ -29,10 +30,18 @@ class Plan:
         # The arguments of the step that writes each folds file.
         self.folds: dict[str, dict[str, Any]] = {}
         self._scoring = code_digest(["mlreduce.study.scoring"])[:6]
+        self._splitting = [
+            file_digest(source_file(f"mlreduce.{part}.folds")) for part in ("datasets", "study")
+        ]
+        # Checking imports the estimators, which the built-in curves need not wait for.
+        self._check_curves = "curves" in user_config
+        self._among(config["development_datasets"])
         self.jobs = [*self._method_jobs(), *self._ranking_jobs(), *self._curve_jobs()]
         # Jobs whose scores another folder already holds, with the seconds that they took.
         self.reused: dict[str, float] = {}
         if config["reuse"]:
+            if Path(config["reuse"]).resolve() == Path(self.results).resolve():
+                raise InputError(f"reuse: {self.results} is this study's own folder. Use a copy.")
             if not Path(config["reuse"], "study.json").is_file():
                 raise InputError(f"reuse: {config['reuse']} holds no study.json.")
             self.reused = load_json(Path(config["reuse"], "study.json"), "study")["jobs"]
@@ -73,7 +82,7 @@ class Plan:
 
     def _job(self, stage: str, source: Source, method: str, kind: str, **fields: Any) -> Job:
         protocol = self._protocol(source, kind)
-        split_key = digest([source.key, protocol])
+        split_key = digest([source.key, protocol, self._splitting])
         folds = f"{self.results}/folds/{file_name(source.name)}.{kind}.{split_key}.npz"
         self.folds[folds] = {"data": source.converted, "protocol": protocol, "output": folds}
         count = 1 if kind == "inner" else protocol["folds"]
@@ -83,9 +92,9 @@ class Plan:
             stage, source.name, method, data=source.converted, folds=folds,
             seed=self.config["seed"], **fields,
         )  # fmt: skip
-        code = [code_of(each) for each in (job.estimators[0], job.classifier) if each]
+        job = replace(job, code=job_code(job.estimators[0], job.classifier))
         located = {"data": None, "folds": split_key, "sized_like": _key_of(job.sized_like)}
-        key = digest([asdict(job) | located, code])
+        key = digest(asdict(job) | located)
         name = ".".join(map(file_name, (source.name, job.variant, key)))
         folder = f"{self.results}/{stage}s/{file_name(method)}/{name}"
         return replace(job, output=f"{folder}/scores.{self._scoring}.json")
@@ -130,6 +139,8 @@ class Plan:
                     "estimators": [with_settings(base, {curve["parameter"]: v}) for v in values],
                     "n_folds": curve.get("folds"),
                 }
+                if self._check_curves:
+                    build(fields["estimators"])
                 for source in self._among(curve["datasets"]) if name in self.methods else []:
                     yield self._job("curve", source, name, curve["split"], **fields)
 

@@ -125,10 +125,10 @@ def _ranking_study() -> dict[str, Method]:
     }
 
 
-def _own_method(name: str, entry: Config) -> Method:
+def _own_method(name: str, entry: Config, settings: Config) -> Method:
     from mlreduce.study.adapters import adapted
 
-    estimator = spec(entry["class"], **entry.get("args", {}))
+    estimator = with_settings(spec(entry["class"], **entry.get("args", {})), settings)
     ranks = entry.get("kind") == "ranker"
     estimator = estimator if ranks else adapted(estimator, entry.get("kind"))
     return Method(entry.get("label", name), estimator, "own", "foreign", ranks_features=ranks)
@@ -140,13 +140,16 @@ def registry(config: Config) -> dict[str, Method]:
     for name, entry in config["own_methods"].items():
         if name in methods or name == "all":
             raise InputError(f"Own method {name!r} has a built-in name. Give it another.")
-        methods[name] = _own_method(name, entry)
+        methods[name] = _own_method(name, entry, config["settings"].get(name, {}))
     for name, settings in config["settings"].items():
         if name not in methods:
             raise unknown("method under settings", name, methods)
-        estimator = with_settings(methods[name].estimator, settings)
-        methods[name] = replace(methods[name], estimator=estimator)
+        if name not in config["own_methods"]:
+            estimator = with_settings(methods[name].estimator, settings)
+            methods[name] = replace(methods[name], estimator=estimator)
     for name in [*config["own_methods"], *config["settings"]]:
         build(methods[name].estimator)
+        if not isinstance(methods[name].budget, int | None):
+            raise InputError(f"{name}: max_evaluations must be a whole number.")
     build(config["base_learner"])
     return methods

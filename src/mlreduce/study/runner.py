@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from mlreduce.datasets.dataset import Dataset, load_dataset
 from mlreduce.errors import InputError
 from mlreduce.storage import load_json, save_json
+from mlreduce.study.code import job_code
 from mlreduce.study.fitting import Record, fit_method, fit_ranking
 from mlreduce.study.folds import TRAIN, load_folds
 from mlreduce.study.job import Job, derived_seed
@@ -46,6 +47,8 @@ def run_job(threads: int, **fields: Any) -> None:
 
 
 def run_folds(job: Job, threads: int, on_fold: Callable[[str], object]) -> None:
+    if job_code(job.estimators[0], job.classifier) != job.code:
+        raise InputError(f"The code of {job.method} changed during the run. Run the study again.")
     data, roles = load_dataset(Path(job.data)), load_folds(Path(job.folds))
     content = _content_digest(data, roles)
     for leftover in Path(job.output).parent.glob(".*.part.*"):

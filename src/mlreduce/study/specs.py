@@ -3,15 +3,12 @@
 import copy
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import mlreduce
 from mlreduce.errors import InputError, unknown
-from mlreduce.fingerprint import code_digest, digest, file_digest
 
 Spec = dict[str, Any]
 
@@ -39,13 +36,13 @@ def with_settings(estimator: Spec, settings: Mapping[str, Any]) -> Spec:
     return estimator
 
 
-def _look_in_working_folder() -> None:
+def look_in_working_folder() -> None:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
 
 
 def _imported(path: str) -> Any:
-    _look_in_working_folder()
+    look_in_working_folder()
     module_name, _, name = path.rpartition(".")
     try:
         module = import_module(module_name)
@@ -65,6 +62,9 @@ def build(value: Any, seed: int = 0) -> Any:
         return [build(item, seed) for item in value]
     if isinstance(value, Mapping) and set(value) == {"function"}:
         return _imported(value["function"])
+    if isinstance(value, Mapping) and not _is_spec(value):
+        # JSON has made text of whole-number keys, such as those of class_weight.
+        return {int(key) if str(key).isdigit() else key: item for key, item in value.items()}
     if not _is_spec(value):
         return value
     kind = _imported(value["class"])
@@ -80,50 +80,3 @@ def build(value: Any, seed: int = 0) -> Any:
         return kind(**args)
     except TypeError as error:
         raise InputError(f"Cannot make {value['class']}: {error}.") from error
-
-
-def _items(value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
-        yield from value.items()
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from _items(item)
-
-
-def _foreign_digest(package: str) -> str:
-    """All of a user's module or package; of an installed library, its top file alone."""
-    _look_in_working_folder()
-    found = find_spec(package)
-    if found is None:
-        raise InputError(f"Cannot import {package}: no such module.")
-    files = [Path(found.origin)] if found.origin and found.origin.endswith(".py") else []
-    for folder in map(Path, found.submodule_search_locations or []):
-        if not {"site-packages", "dist-packages"} & set(folder.parts):
-            files += sorted(folder.rglob("*.py"))
-    return digest([file_digest(file) for file in files])
-
-
-def own_modules(estimator: Spec) -> set[str]:
-    """The modules of ours that the estimator runs, with those that load only on demand."""
-    items = list(_items(estimator))
-    modules = set()
-    for key, path in items:
-        if key == "class" and path.startswith("mlreduce."):
-            module, _, name = path.rpartition(".")
-            modules.add(f"mlreduce.{mlreduce.HOMES[name]}" if module == "mlreduce" else module)
-    if ("metric", "auto") in items:
-        modules.add("mlreduce.classifiers.metric_choice")
-    if ("search", "per-label") in items:
-        modules.add("mlreduce.selection.per_label")
-    searches = any(key == "max_evaluations" for key, _ in items)
-    if searches and "mlreduce.classifiers.binary_relevance" in modules:
-        modules.add("mlreduce.selection.tree_fitness")
-    return modules
-
-
-def code_of(estimator: Spec) -> str:
-    """A digest of the code that the estimator runs."""
-    paths = {path for key, path in _items(estimator) if key in ("class", "function")}
-    foreign = sorted({path.split(".")[0] for path in paths} - {"mlreduce"})
-    return digest([code_digest(own_modules(estimator)), *map(_foreign_digest, foreign)])
