@@ -9,6 +9,7 @@ from mlreduce.report.study import Study
 
 GENERATED = "Generated demo data: these numbers say nothing about the papers."
 PRINTED = "Drawn from the numbers printed in the papers, not from a run."
+_ALWAYS_NAMED = 10
 
 
 def origin(study: Study) -> str:
@@ -23,7 +24,7 @@ def listed(datasets: Iterable[str]) -> str:
 def coverage(study: Study, datasets: Iterable[str], paper: Iterable[str] = ()) -> list[str]:
     """Which of the study's datasets, and of the paper's (by default PARIS's), are left out.
 
-    It names either those held or those lacked, whichever are fewer.
+    It names those lacked; or, where they are many, those held if these are fewer.
     """
     held, planned = set(datasets), set(study.facts["datasets"])
     of_paper = set(paper or printed_study().facts["datasets"])
@@ -34,7 +35,8 @@ def coverage(study: Study, datasets: Iterable[str], paper: Iterable[str] = ()) -
     sentences = [names.counted(len(held), "dataset") + (f": {listed(held)}" if name_held else "")]
     for whose, group in wanted.items():
         if lacked := group - held:
-            which = "" if name_held or lacked == group else f": {listed(lacked)}"
+            implied = (name_held or lacked == group) and len(lacked) > _ALWAYS_NAMED
+            which = "" if implied else f": {listed(lacked)}"
             sentences.append(f"Lacks {len(lacked)} of {whose} {len(group)}{which}")
     return [". ".join(sentences) + "."]
 
