@@ -82,9 +82,8 @@ def _frames(rng, datasets, methods):
         level, small = rng.uniform(0.25, 0.7), number < 8
         shape = shapes.loc[dataset if dataset in shapes.index else shapes.index[number + 5]]
         size = int(shape["instances"])
-        rows["datasets"].append(
-            [dataset, shape["family"], size, 0, *shape[list(names.CHARACTERISTICS)]]
-        )
+        described = {**shape, "dataset": dataset, "positives": size, "unlabelled_rows": 0}
+        rows["datasets"].append([described[column] for column in COLUMNS["datasets"]])
         positives = np.round(size * 10 ** rng.uniform(-3.5, -0.3, 12))
         rows["labels"] += [[dataset, label, count] for label, count in enumerate(positives)]
         for (method, entry), fold in product(methods.items(), range(FOLDS)):

@@ -42,7 +42,7 @@ def test_a_hole_is_marked_and_tests_use_the_complete_datasets(study):
     assert scores.body.iloc[-1]["CC"] == pytest.approx(scores.body["CC"][:-1].drop("enron").mean())
     scope = make(holed, "paris_table06_pairs_f1").notes[0]
     assert scope.startswith("9 datasets: ")
-    assert "enron" not in scope
+    assert "Lacks 2 of the study's 11: enron, yeast-2." in scope
 
 
 def test_coverage_names_the_shorter_list():

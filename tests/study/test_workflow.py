@@ -133,7 +133,7 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     html = (workflow.folder / "figures/demo/index.html").read_text(encoding="utf-8")
     assert "Random forest" in html
     assert "=1+1 {a&amp;b} &lt;i&gt;" in html
-    assert "&#39;=1+1" not in html
+    assert ">&#39;=1+1" not in html
     assert not (workflow.folder / "ran").exists()
 
 

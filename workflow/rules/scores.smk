@@ -1,12 +1,12 @@
 """Gather the jobs' scores into the study's tables."""
 
-from mlreduce.study.score_files import STAGE_FILES, ingredients, stamp
+from mlreduce.study.score_files import STAGE_FILES, contents, ingredients, stamp
 
 if workflow.is_main_process and not workflow.dryrun:
     scheduling.reopen_damaged_jobs(PLAN)
 
 SCORE_FILES = [f"{RESULTS}/{name}" for names in STAGE_FILES.values() for name in names]
-COLLECT = Untracked(lambda stage: command("collect", config=config, stages=[stage], expected=stamp(PLAN, stage)))
+COLLECT = Untracked(lambda stage: command("collect", config=config, stages=[stage], expected=contents(PLAN, stage)))
 
 
 def gathered_by(stage):
@@ -38,7 +38,7 @@ for stage in STAGE_FILES:
             written_by(stage),
         params:
             stage=stage,
-            contents=Path(stamp(PLAN, stage)).stem,
+            contents=contents(PLAN, stage),
         log:
             f"{RESULTS}/logs/collect_{stage}.log",
         message:

@@ -16,7 +16,7 @@ from mlreduce.score_tables import read_rows, write_table
 from mlreduce.storage import load_json, save_json
 from mlreduce.study.job import Job
 from mlreduce.study.plan import Plan, job_key
-from mlreduce.study.score_files import STAGE_FILES, recorded_config, stamp
+from mlreduce.study.score_files import STAGE_FILES, contents, recorded_config, stamp
 
 _PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "snakemake")
 _SELECTIONS_SHOWN = ("ml-knn-paris", "ml-knn-paris-initial", "br-paris", "ml-knn-is")
@@ -114,13 +114,12 @@ def collect(config: Mapping[str, Any], stages: list[str], expected: str | None =
     """Write the files of these stages from whatever has finished."""
     plan = Plan(config)
     folder = Path(plan.results)
-    if expected and expected != stamp(plan, stages[0]):
+    if expected and expected != contents(plan, stages[0]):
         raise InputError("The code or the data changed during the run. Run the study again.")
     # It describes the other files, so it goes first and is written last.
     (folder / "study.json").unlink(missing_ok=True)
     for stage in stages:
-        for old in Path(stamp(plan, stage)).parent.glob(f"{stage}.*"):
-            old.unlink()
+        Path(stamp(plan, stage)).unlink(missing_ok=True)
         if stage == "study":
             save_json(folder / "study.json", "study", _study(plan))
         elif stage == "datasets":
@@ -135,4 +134,7 @@ def collect(config: Mapping[str, Any], stages: list[str], expected: str | None =
         else:
             for name in STAGE_FILES[stage]:
                 write_table(folder, name, _job_rows(plan, stage, name))
-        save_json(Path(stamp(plan, stage)), "stamp", {"files": STAGE_FILES[stage]})
+        # Files gathered outside a rule get no stamp, so the next run gathers them again.
+        if expected:
+            facts = {"files": STAGE_FILES[stage], "contents": expected}
+            save_json(Path(stamp(plan, stage)), "stamp", facts)

@@ -30,11 +30,16 @@ def ingredients(plan: Plan, stage: str) -> list[str]:
 
 
 def stamp(plan: Plan, stage: str) -> str:
-    """A file whose name says which jobs a stage's files hold, so that other jobs replace them."""
+    """The file that gives the format version and the `contents` of a stage's files."""
+    return f"{plan.results}/stamps/{stage}.json"
+
+
+def contents(plan: Plan, stage: str) -> str:
+    """A digest of the jobs that a stage's files hold, so that other jobs replace them."""
     labels = [[method.label, method.note] for method in plan.registry.values()]
     context = [recorded_config(plan), labels, list(plan.missing)] if stage == "study" else None
     files = ingredients(plan, stage)
     if plan.config["finished_only"]:
         files = [file for file in files if Path(file).is_file()]
     reused = [job.output for job in plan.jobs if plan.is_reused(job)]
-    return f"{plan.results}/stamps/{stage}.{digest([files, reused, context])}.json"
+    return digest([files, reused, context])
