@@ -48,6 +48,9 @@ def gain_by(study: Study, characteristic: str) -> Plot:
         x, style = frame[characteristic], look(method)
         on_rank = _slope_text(gains.trend(frame, characteristic))
         left.bar(places[frame.index], frame["gain"], color=style["color"])
+        if len(holes := places.drop(frame.index)):
+            left.plot(holes, 0 * holes, "x", color=GREY, markersize=3, label="no scores")
+            left.legend(loc="lower right", fontsize=6, handletextpad=0)
         left.set(xticks=[], xlim=(-0.8, len(order) - 0.2), ylabel="F1 gain")
         left.set_title(f"{short(study.label(method))}, on rank: {on_rank}", size=8)
         # Tied datasets stand side by side, so the line runs through their mean place.
