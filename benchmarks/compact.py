@@ -15,6 +15,8 @@ if __name__ == "__main__":
         test = np.arange(len(data.Y)) % 10 == 0
         train, queries = (data.X[~test], data.Y[~test]), data.X[test]
         compact, paris = mr.CompactMLkNN(random_state=0), mr.PARIS(random_state=0)
+        for model in (compact, paris):
+            model.fit(data.X[:300], data.Y[:300]).predict(queries)  # compiles
         fits[name] = seconds(partial(compact.fit, *train)), seconds(partial(paris.fit, *train))
         if len(data.Y) > 5000:
             full = mr.MLkNN(metric=compact.metric_).fit(*train)
