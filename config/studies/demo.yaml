@@ -7,7 +7,7 @@ evaluations:
   local_k: 200
   trees: 100
 
-small_datasets: [generated-dense, generated-binary]
+small_datasets: [generated-binary]
 development_datasets: []
 
 ranking:

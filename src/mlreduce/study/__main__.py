@@ -1,5 +1,7 @@
 """What the workflow's rules call: `python -m mlreduce.study STEP ARGUMENTS_AS_JSON [THREADS]`."""
 
+import atexit
+import gc
 import json
 import signal
 import sys
@@ -20,6 +22,9 @@ _STEPS = {
 def main(step: str, arguments: str, *threads: str) -> None:
     # Files are written atomically, so Ctrl-C need not wait for a kernel to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Collecting among the libraries' objects, as they load and at exit, is a quarter of start-up.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     module, function = _STEPS[step].split(".")
     run = getattr(import_module(f"mlreduce.study.{module}"), function)
     with plain_messages():
