@@ -78,6 +78,11 @@ def hot_kernel(function: Function) -> Function:
     return _compiled(function, _nrt=False)
 
 
+def part_kernel(function: Function) -> Function:
+    """A hot kernel that LLVM builds into its callers, because passing it many arrays is slow."""
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
 def inline(function: Function) -> Function:
     """A small helper of kernels, compiled into each of its callers."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

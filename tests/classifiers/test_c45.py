@@ -19,7 +19,24 @@ from mlreduce.classifiers.trees.pruning import estimated_errors
 )
 def test_equals_the_plain_tree(seed, rows, labels, kind):
     X, Y = plain.problem(seed, rows + 40, 9 if kind == "binary" else 4, labels, kind)
-    y = np.unique(Y[:rows], axis=0, return_inverse=True)[1].ravel()
+    assert_plain_tree(X, Y[:rows])
+
+
+@settings(max_examples=25)
+@given(seed=st.integers(0, 10**6), labels=st.sampled_from([1, 1, 3]), signed=st.booleans())
+def test_equals_the_plain_tree_on_word_counts(seed, labels, signed):
+    """Rare words are set aside unscanned, and the trees are chains that get raised."""
+    random = np.random.default_rng(seed)
+    X = random.poisson(2 / np.arange(1, 41), (160, 40)) * random.choice(
+        [1, -1 if signed else 1], 40
+    )
+    X = X + (X != 0) * random.random(X.shape) * (np.arange(40) % 3 == 0)
+    Y = (X != 0) @ random.normal(size=(40, labels)) + random.normal(size=(160, labels)) > 0.5
+    assert_plain_tree(X, Y[:120])
+
+
+def assert_plain_tree(X, Y):
+    rows, y = len(Y), np.unique(Y, axis=0, return_inverse=True)[1].ravel()
     expected = plain.C45(X[:rows], y)
     tree = mr.C45().fit(sparse.csr_array(X[:rows]), y)
     assert tree.get_n_leaves() == len(expected.leaves(expected.tree, expected.everything))

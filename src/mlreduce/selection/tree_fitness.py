@@ -7,9 +7,10 @@ import numpy as np
 from mlreduce.bits import WORDS, bit, empty_sets, holds, load, nothing, pack, size, store
 from mlreduce.classifiers.binary_relevance import BinaryRelevance, ClassifierChain
 from mlreduce.classifiers.learners import plain_tree
+from mlreduce.classifiers.trees.histogram import Histogram
 from mlreduce.classifiers.trees.table import Cells, Table
 from mlreduce.classifiers.trees.tree import CLASS, RIGHT_CHILD, TESTED, THRESHOLD, build_tree
-from mlreduce.classifiers.trees.workspace import Histogram, Nodes
+from mlreduce.classifiers.trees.workspace import Nodes
 from mlreduce.jit import hot_kernel, kernel
 from mlreduce.selection.draws import word_at
 from mlreduce.selection.fitness import BlockFitness

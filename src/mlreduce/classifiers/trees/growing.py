@@ -6,81 +6,27 @@ the larger child, by subtracting the smaller one's rows, and smaller children wa
 
 import numpy as np
 
-from mlreduce.bits import bit, lowest_bit
+from mlreduce.classifiers.trees.histogram import Histogram, clear, fill, subtract
 from mlreduce.classifiers.trees.splits import best_split
 from mlreduce.classifiers.trees.table import Cells, Table, value_at
 from mlreduce.classifiers.trees.workspace import (
     CORRECT,
     FEATURE,
     FIRST_ROW,
+    LEAF,
     LEFT,
     MAJORITY,
     RIGHT,
+    RIVAL,
     SETTLED,
     SIZE,
     TINY,
-    Histogram,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline, int64, uint32, uint64
+from mlreduce.jit import hot_kernel, inline, int64, part_kernel, uint64
 
 
-@inline
-def _weight(hist: Histogram, label: int) -> int:
-    return 1 + (int64(label) << 32) if hist.n_classes == 2 else 1
-
-
-@inline
-def _entries(table: Table, row: int, width: int) -> range:
-    """A row's entries among the first `width` features."""
-    first, end = table.row_starts[row], table.row_starts[row + 1]
-    while end > first and table.features[end - 1] >= width:
-        end = uint32(end - 1)
-    return range(first, end)
-
-
-@hot_kernel
-def _fill(
-    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
-) -> int:
-    """Count the rows' cells, list them by feature, and return the number of features."""
-    by_cell, marks, live = hist.by_cell, hist.marks, hist.live_features
-    for row in rows:
-        weight = _weight(hist, y[row])
-        for entry in _entries(table, row, width):
-            cell = cells.of_entry[entry]
-            by_cell[cell] += weight
-            marks[cell >> 6] |= bit(cell)
-    n_cells, n_live, previous = 0, 0, -1
-    for word in range(len(marks)):
-        left = marks[word]
-        while left:
-            cell = uint32(64 * word + lowest_bit(left))
-            left &= left - uint64(1)
-            feature = cells.feature[cell]
-            hist.by_feature[feature] += by_cell[cell]
-            hist.live_cells[uint64(n_cells)] = cell
-            # Written ahead each time and kept only for a new feature, to spare a branch.
-            live[uint64(n_live), 0], live[uint64(n_live), 1] = feature, n_cells
-            n_live += feature != previous
-            n_cells += 1
-            live[uint64(n_live - 1), 2], previous = n_cells, feature
-        marks[word] = 0
-    return n_live
-
-
-@hot_kernel
-def _subtract(
-    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
-) -> None:
-    for row in rows:
-        weight = _weight(hist, y[row])
-        for entry in _entries(table, row, width):
-            hist.by_cell[cells.of_entry[entry]] -= weight
-            hist.by_feature[table.features[entry]] -= weight
-
-
-@hot_kernel
+@part_kernel
 def _threshold(
     table: Table, trains: np.ndarray, n_rows: int, feature: int, low: float, high: float
 ) -> float:
@@ -103,7 +49,7 @@ def _threshold(
     return low
 
 
-@hot_kernel
+@part_kernel
 def _partition(
     table: Table, rows: np.ndarray, spare: np.ndarray, feature: int, threshold: float
 ) -> int:
@@ -122,14 +68,16 @@ def _partition(
 @inline
 def _describe(hist: Histogram, n_present: int, fields: np.ndarray, node: int) -> float:
     """Record the node's majority, and return its entropy."""
-    majority, correct = 0, 0
+    majority, correct, rival = 0, 0, 0
     entropy = hist.xlogx[fields[node, SIZE]]
     for label in hist.classes[:n_present]:
         count = hist.by_class[label]
         entropy -= hist.xlogx[count]
+        rival = max(rival, min(count, correct))
         if count > correct or (count == correct and label < majority):
             majority, correct = label, count
-    fields[node, MAJORITY], fields[node, CORRECT], fields[node, SETTLED] = majority, correct, 0
+    fields[node, MAJORITY], fields[node, CORRECT], fields[node, RIVAL] = majority, correct, rival
+    fields[node, SETTLED] = 0
     return entropy
 
 
@@ -158,7 +106,7 @@ def grow(
         waiting -= 1
         node = int64(nodes.stack[waiting])
         rows = nodes.rows[fields[node, FIRST_ROW] :][: fields[node, SIZE]]
-        n_present, n_live = 0, -1
+        n_present, counted = 0, False
         for row in rows:
             hist.classes[n_present] = y[row]
             n_present += hist.by_class[y[row]] == 0
@@ -168,13 +116,12 @@ def grow(
             entropy = _describe(hist, n_present, fields, node)
             if fields[node, CORRECT] == size or size < 2 * hist.min_leaf:
                 break
-            if n_live < 0:
-                n_live = _fill(table, cells, hist, y, rows, width)
-            split, n_live = best_split(table, cells, hist, n_live, size, entropy, nominal_in_mean)
-            if split < 0:
+            if not counted:
+                fill(table, cells, hist, y, rows, width)
+                counted = True
+            feature, low, high = best_split(table, cells, hist, size, entropy, nominal_in_mean)
+            if feature < 0:
                 break
-            feature = int(hist.splits[split, 0])
-            low, high = hist.splits[split, 3], hist.splits[split, 4]
             threshold = _threshold(table, trains, n_rows, feature, low, high)
             n_left = _partition(table, rows, nodes.spare_rows, feature, threshold)
             left, right, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
@@ -188,16 +135,13 @@ def grow(
             else:
                 node, nodes.stack[waiting], shed, rows = right, left, rows[:n_left], rows[n_left:]
             waiting += 1
-            _subtract(table, cells, hist, y, shed, width)
+            subtract(table, cells, hist, y, shed, width)
             for row in shed:
                 hist.by_class[y[row]] -= 1
-        if n_live >= 0 and len(rows) * len(table.values) > len(hist.by_cell) * len(trains):
-            hist.by_cell.fill(0)
-            hist.by_feature.fill(0)
-        elif n_live >= 0:
-            _subtract(table, cells, hist, y, rows, width)
-        fields[node, FEATURE], fields[node, FIRST_ROW] = -1, -1
+        if counted:
+            clear(table, cells, hist, y, rows, width)
+        fields[node, FEATURE], fields[node, FIRST_ROW] = LEAF, -1
         for row in rows:
-            hist.by_class[y[row]] = 0
+            hist.by_class[y[row]], nodes.last_trip[row, 0] = 0, -1
             nodes.next_row[row], fields[node, FIRST_ROW] = fields[node, FIRST_ROW], row
     return n_nodes

@@ -9,15 +9,20 @@ from mlreduce.classifiers.trees.workspace import (
     CORRECT,
     FEATURE,
     FIRST_ROW,
+    GONE,
+    LEAF,
     LEFT,
     MAJORITY,
     RIGHT,
+    RIVAL,
     SETTLED,
     SIZE,
     TINY,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline, int64, uint32
+from mlreduce.jit import hot_kernel, inline, int64, part_kernel, uint32, uint64
+
+_KEEP = -1
 
 
 @hot_kernel
@@ -32,54 +37,77 @@ def estimated_errors(rows: int, errors: int, confidence: float, z: float) -> flo
     return rows * (rate + zz / 2 + spread) / (1 + zz)
 
 
-@inline
-def _gather(nodes: Nodes, top: int, out: np.ndarray) -> int:
-    """Write the rows below a node to `out`, and return their number."""
+@part_kernel
+def _gather(nodes: Nodes, top: int, out: np.ndarray, heir: int) -> int:
+    """Write the rows below a node to `out`, and return their number.
+
+    Unless `heir` is _KEEP, the nodes are gone, and it takes their place.
+    """
     fields, stack = nodes.fields, nodes.spare_stack
     stack[0], waiting, count = top, 1, 0
     while waiting:
         waiting -= 1
-        node = stack[waiting]
-        if fields[node, FEATURE] >= 0:
+        node = uint32(stack[uint64(waiting)])
+        if fields[node, FEATURE] == LEAF:
+            row = fields[node, FIRST_ROW]
+            while row >= 0:
+                out[uint64(count)], row = row, nodes.next_row[uint32(row)]
+                count += 1
+        else:
             stack[waiting], stack[waiting + 1] = fields[node, LEFT], fields[node, RIGHT]
             waiting += 2
-            continue
-        row = fields[node, FIRST_ROW]
-        while row >= 0:
-            out[count], row = row, nodes.next_row[row]
-            count += 1
+        if heir != _KEEP:
+            fields[node, FEATURE], fields[node, LEFT] = GONE, heir
     return count
 
 
 @inline
-def _majority(counts: np.ndarray, y: np.ndarray, rows: np.ndarray) -> tuple[int, int]:
-    majority, correct = 0, 0
+def _majority(counts: np.ndarray, y: np.ndarray, rows: np.ndarray) -> tuple[int, int, int]:
+    """The most common class, its rows, and those of the next."""
+    majority, correct, rival = 0, 0, 0
+    for row in rows:
+        counts[y[row]] += 1
     for row in rows:
         label = y[row]
-        counts[label] += 1
-        if counts[label] > correct or (counts[label] == correct and label < majority):
-            majority, correct = label, counts[label]
-    for row in rows:
-        counts[y[row]] = 0
-    return majority, correct
+        count, counts[label] = counts[label], 0
+        rival = max(rival, min(count, correct))
+        if count > correct or (count == correct and label < majority):
+            majority, correct = label, count
+    return majority, correct, rival
 
 
-@hot_kernel
+@part_kernel
 def _make_leaf(nodes: Nodes, node: int) -> None:
     first = -1
-    for row in nodes.rows[: _gather(nodes, node, nodes.rows)]:
+    for row in nodes.rows[: _gather(nodes, node, nodes.rows, node)]:
         nodes.next_row[row], first = first, row
-    nodes.fields[node, FEATURE], nodes.fields[node, FIRST_ROW] = -1, first
+    nodes.fields[node, FEATURE], nodes.fields[node, FIRST_ROW] = LEAF, first
 
 
 @inline
 def _child(table: Table, nodes: Nodes, node: int, row: int) -> int:
-    if value_at(table, row, nodes.fields[node, FEATURE]) <= nodes.threshold[node]:
+    if value_at(table, row, uint32(nodes.fields[node, FEATURE])) <= nodes.threshold[node]:
         return uint32(nodes.fields[node, LEFT])
     return uint32(nodes.fields[node, RIGHT])
 
 
-@hot_kernel
+@inline
+def _host(table: Table, nodes: Nodes, top: int, row: int) -> int:
+    """The leaf that a row would reach.
+
+    Raising has long chains pruned again and again, so a row goes on from where it last ended.
+    """
+    fields, trip = nodes.fields, nodes.last_trip
+    node = uint32(trip[row, 1] if trip[row, 0] == top else top)
+    while fields[node, FEATURE] == GONE:
+        node = uint32(fields[node, LEFT])
+    while fields[node, FEATURE] != LEAF:
+        node = _child(table, nodes, node, row)
+    trip[row, 0], trip[row, 1] = top, node
+    return node
+
+
+@part_kernel
 def _errors_with_guests(
     table: Table, nodes: Nodes, y: np.ndarray, top: int, guests: np.ndarray
 ) -> float:
@@ -88,9 +116,7 @@ def _errors_with_guests(
     # The leaves that get guests are listed behind the guests, where there is room for them all.
     hosts, n_hosts = nodes.rows[len(guests) :], 0
     for row in guests:
-        node = uint32(top)
-        while fields[node, FEATURE] >= 0:
-            node = _child(table, nodes, node, row)
+        node = _host(table, nodes, top, row)
         hosts[n_hosts] = node
         n_hosts += nodes.first_guest[node] < 0
         nodes.next_guest[row], nodes.first_guest[node] = nodes.first_guest[node], row
@@ -103,29 +129,30 @@ def _errors_with_guests(
             rows[added], guest = guest, nodes.next_guest[guest]
             added += 1
         size = fields[leaf, SIZE] + added
-        if 2 * correct < size:
-            _gather(nodes, leaf, rows[added:])
+        if fields[leaf, RIVAL] + added - (correct - fields[leaf, CORRECT]) > correct:
+            _gather(nodes, leaf, rows[added:], _KEEP)
             correct = _majority(nodes.class_counts, y, rows[:size])[1]
         errors += estimated_errors(size, size - correct, nodes.confidence, nodes.z)
         errors -= nodes.errors[leaf]
     return errors
 
 
-@hot_kernel
-def _raise(
-    table: Table, nodes: Nodes, y: np.ndarray, top: int, child: int, guests: np.ndarray
-) -> None:
-    """Replace a node by its child. Only the nodes that the guests pass need pruning again."""
+@part_kernel
+def _raise(table: Table, nodes: Nodes, y: np.ndarray, top: int, child: int, other: int) -> None:
+    """Replace a node by its child. Only the nodes that the other's rows pass need pruning again."""
     fields = nodes.fields
+    guests = nodes.rows[: _gather(nodes, other, nodes.rows, top)]
     for field in (FEATURE, LEFT, RIGHT):
         fields[top, field] = fields[child, field]
     nodes.threshold[top] = nodes.threshold[child]
+    fields[child, FEATURE], fields[child, LEFT] = GONE, top
     for row in guests:
         node = uint32(top)
         while fields[node, FEATURE] >= 0:
             node = _child(table, nodes, node, row)
             fields[node, SIZE] += 1
             fields[node, CORRECT] += y[row] == fields[node, MAJORITY]
+            fields[node, RIVAL] += y[row] != fields[node, MAJORITY]
             fields[node, SETTLED] = 0
         nodes.next_row[row], fields[node, FIRST_ROW] = fields[node, FIRST_ROW], row
 
@@ -158,22 +185,22 @@ def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
             depth += 1
             continue
         # Rows that raising has added may have changed the majority.
-        if 2 * fields[node, CORRECT] <= size:
-            rows = nodes.rows[: _gather(nodes, node, nodes.rows)]
-            fields[node, MAJORITY], fields[node, CORRECT] = _majority(nodes.class_counts, y, rows)
+        if fields[node, RIVAL] >= fields[node, CORRECT]:
+            rows = nodes.rows[: _gather(nodes, node, nodes.rows, _KEEP)]
+            counts = _majority(nodes.class_counts, y, rows)
+            fields[node, MAJORITY], fields[node, CORRECT], fields[node, RIVAL] = counts
         as_leaf = estimated_errors(size, size - fields[node, CORRECT], nodes.confidence, nodes.z)
         nodes.errors[node] = as_leaf
         if not is_leaf:
             as_tree, raised = nodes.errors[left] + nodes.errors[right], as_leaf
             small, large = (left, right) if 2 * fields[left, SIZE] <= size else (right, left)
-            guests = nodes.rows[:0]
             if fields[large, FEATURE] >= 0:
-                guests = nodes.rows[: _gather(nodes, small, nodes.rows)]
+                guests = nodes.rows[: _gather(nodes, small, nodes.rows, _KEEP)]
                 raised = _errors_with_guests(table, nodes, y, large, guests)
             if as_leaf < min(as_tree, raised) + slack:
                 _make_leaf(nodes, node)
             elif raised < as_tree + slack:
-                _raise(table, nodes, y, node, large, guests)
+                _raise(table, nodes, y, node, large, small)
                 continue
             else:
                 nodes.errors[node] = as_tree

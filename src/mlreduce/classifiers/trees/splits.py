@@ -1,201 +1,227 @@
-"""Choosing a node's split from its histogram. Entropies are in bits, multiplied by the rows."""
+"""Choosing a node's split: the best gain ratio among the splits of at least the mean gain."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from mlreduce.classifiers.trees.cuts import (
+    many_class_cut,
+    two_class_cut,
+    two_class_entropy,
+    values_around,
+)
+from mlreduce.classifiers.trees.histogram import (
+    AWAKE,
+    LEAST,
+    LOWER_HALF,
+    NOMINAL,
+    NUMERIC,
+    Histogram,
+    list_cells,
+)
 from mlreduce.classifiers.trees.table import Cells, Table
-from mlreduce.classifiers.trees.workspace import TINY, Histogram
-from mlreduce.jit import hot_kernel, inline, int64, uint32, uint64
+from mlreduce.classifiers.trees.workspace import TINY
+from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
 
-_LOWER_HALF = 2**32 - 1
-_MIN_GAP = 1e-5
-
-# Entropy after the best cut, the number of candidates, rows on one side, values around the cut.
-Cut = tuple[float, int, int, float, float]
+# A ratio this far below the best takes no part in the breaking of ties.
+_NEAR = 100 * TINY
 
 
-@inline
-def _two_class_entropy(xlogx: np.ndarray, count: int) -> float:
-    rows, positives = uint64(count & _LOWER_HALF), uint64(count >> 32)
-    return xlogx[rows] - xlogx[positives] - xlogx[rows - positives]
+class _Node(NamedTuple):
+    size: int
+    count: int  # as the histogram counts: with two classes, the positives too
+    entropy: float
+    least: int  # the rows that a cut must leave on each side
 
 
-@inline
-def _two_class_cut(
-    cells: Cells, hist: Histogram, place: int, node: int, least: int, before: float
-) -> Cut:
-    """List a numeric feature's cuts upward, dropping emptied cells, and then compare them.
+class _Found(NamedTuple):
+    """The splits written to the histogram so far."""
 
-    Entries are written ahead and kept by advancing a counter, because branches would mispredict.
-    """
-    live, xlogx, lefts, around = hist.live_cells, hist.xlogx, hist.cut_lefts, hist.cut_values
-    size = node & _LOWER_HALF
-    zeros = node - hist.by_feature[hist.live_features[place, 0]]
-    room = uint64(size - 2 * least)
-    candidates, left, previous = uint64(0), 0, 0.0
-    kept = uint64(hist.live_features[place, 1])
-    for position in range(kept, uint64(hist.live_features[place, 2])):
-        cell = live[position]
-        count, value = hist.by_cell[cell], cells.value[cell]
-        live[kept] = cell
-        kept += uint64(count != 0)
-        if zeros and value > 0:
-            lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, 0.0
-            fits = uint64((left & _LOWER_HALF) - least) <= room
-            candidates += uint64(fits & (previous + _MIN_GAP < 0))
-            left, zeros, previous = left + zeros, 0, 0.0
-        lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, value
-        fits = uint64((left & _LOWER_HALF) - least) <= room
-        candidates += uint64(fits & (previous + _MIN_GAP < value) & (count != 0))
-        left, previous = left + count, value if count else previous
-    lefts[candidates], around[candidates, 0], around[candidates, 1] = left, previous, 0.0
-    fits = uint64((left & _LOWER_HALF) - least) <= room
-    candidates += uint64(fits & (previous + _MIN_GAP < 0))
-    hist.live_features[place, 2] = kept
-
-    best, chosen, margin = before, uint64(0), TINY * size
-    for cut in range(candidates):
-        after = _two_class_entropy(xlogx, lefts[cut]) + _two_class_entropy(xlogx, node - lefts[cut])
-        if after < best - margin:
-            best, chosen = after, cut
-    side = lefts[chosen] & _LOWER_HALF
-    return best, int64(candidates), side, around[chosen, 0], around[chosen, 1]
+    splits: int
+    in_mean: int
+    total_gain: float
+    best_ratio: float
 
 
 @inline
-def _move(hist: Histogram, label: int, count: int) -> float:
-    """Move rows of one class to one side, and return the change in -Σ count × log(count)."""
-    xlogx, total, old = hist.xlogx, hist.by_class[label], hist.one_side[label]
-    hist.one_side[label] = new = old + count
-    return (xlogx[uint64(old)] + xlogx[uint64(total - old)]) - (
-        xlogx[uint64(new)] + xlogx[uint64(total - new)]
-    )
+def _spread(xlogx: np.ndarray, size: int, side: int) -> float:
+    return xlogx[uint64(size)] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
 
 
 @inline
-def _many_class_cut(
-    cells: Cells, hist: Histogram, place: int, size: int, least: int, before: float
-) -> Cut:
-    """The same scan for any classes. One side holds the non-zeros, so zeros need no counts."""
-    live, xlogx = hist.live_cells, hist.xlogx
-    first = int64(hist.live_features[place, 1])
-    end = first
-    for position in range(hist.live_features[place, 1], hist.live_features[place, 2]):
-        cell = live[position]
-        live[uint64(end)] = cell
-        end += hist.by_cell[cell] != 0
-    hist.live_features[place, 2] = end
-    has_zeros = hist.by_feature[hist.live_features[place, 0]] < size
-    best, candidates, side, low, high = before, 0, 0, 0.0, 0.0
-    rows, classes, previous, sign = 0, before - xlogx[size], 0.0, 1
-    for position in range(first, end + 1):
-        cell = live[uint64(min(position, end - 1))]
-        value = cells.value[cell] if position < end else 0.0
-        # Negative values join the side; then it is refilled with the positive ones, which leave.
-        for turning in (True, False):
-            if turning and not (sign == 1 and value >= 0):
-                continue
-            above = 0.0 if turning else value
-            separates = previous + _MIN_GAP < above and (has_zeros or not turning)
-            if separates and least <= rows <= size - least:
-                candidates += 1
-                after = classes + xlogx[uint64(rows)] + xlogx[uint64(size - rows)]
-                if after < best - TINY * size:
-                    best, side, low, high = after, rows, previous, above
-            if turning:
-                for other in live[first:position]:
-                    hist.one_side[cells.label[other]] = 0
-                rows, classes, sign = 0, before - xlogx[size], -1
-                for other in live[position:end]:
-                    classes += _move(hist, cells.label[other], hist.by_cell[other])
-                    rows += hist.by_cell[other]
-                previous = 0.0 if has_zeros else previous
-        if position < end:
-            classes += _move(hist, cells.label[cell], sign * hist.by_cell[cell])
-            rows, previous = rows + sign * hist.by_cell[cell], value
-    return best, candidates, side, low, high
+def _two_class_gain(xlogx: np.ndarray, node: _Node, side: int) -> float:
+    after = two_class_entropy(xlogx, side) + two_class_entropy(xlogx, node.count - side)
+    return node.entropy - after
 
 
 @inline
-def _many_class_nominal(
-    cells: Cells, hist: Histogram, place: int, size: int, ones: int, before: float
-) -> float:
-    xlogx = hist.xlogx
-    after = before - xlogx[size] + xlogx[ones] + xlogx[size - ones]
-    kept = hist.live_features[place, 1]
-    for position in range(kept, hist.live_features[place, 2]):
-        cell = hist.live_cells[position]
-        count, total = uint64(hist.by_cell[cell]), uint64(hist.by_class[cells.label[cell]])
-        after += xlogx[total] - xlogx[count] - xlogx[total - count]
-        hist.live_cells[kept] = cell
-        kept += uint32(count != 0)
-    hist.live_features[place, 2] = kept
-    return after
+def _many_class_gain(cells: Cells, hist: Histogram, feature: int, spread: float) -> float:
+    xlogx, gain = hist.xlogx, spread
+    listed = list_cells(hist, cells.starts[feature], cells.starts[uint64(feature + 1)], 0)
+    for place in range(uint64(listed)):
+        cell = hist.listed[place]
+        gain -= _spread(xlogx, hist.by_class[cells.label[cell]], hist.by_cell[cell])
+    return gain
 
 
-@hot_kernel
-def best_split(
-    table: Table,
-    cells: Cells,
-    hist: Histogram,
-    n_live: int,
-    size: int,
-    before: float,
-    nominal_in_mean: bool,
-) -> tuple[int, int]:
-    """The chosen row of hist.splits or -1, and how many features stay live below this node."""
-    live, splits, xlogx = hist.live_features, hist.splits, hist.xlogx
-    least = 0.1 * size / hist.n_classes
-    least = hist.min_leaf if least <= hist.min_leaf else min(least, 25)
-    least_rows = math.ceil(least - TINY)
-    two_classes = hist.n_classes == 2
-    node = size + (hist.by_class[1] << 32)
-    place, valid, in_mean, total_gain = 0, 0, 0, 0.0
-    for old in range(n_live):
-        feature = live[old, 0]
+@part_kernel
+def _nominal_splits(cells: Cells, hist: Histogram, node: _Node, in_mean: bool) -> _Found:
+    """A feature that cannot split this node cannot split one below it, and leaves the list."""
+    room = uint64(node.size - 2 * hist.min_leaf)
+    kept = uint64(0)
+    for place in range(uint64(hist.state[NOMINAL])):
+        hist.nominal[kept] = feature = hist.nominal[place]
+        kept += uint64(uint64((hist.by_feature[feature] & LOWER_HALF) - hist.min_leaf) <= room)
+    hist.state[NOMINAL] = kept
+    total_gain, best_ratio = 0.0, 0.0
+    for place in range(kept):
+        hist.split_features[place] = feature = hist.nominal[place]
         count = hist.by_feature[feature]
-        filled = count & _LOWER_HALF
-        if filled < hist.min_leaf:
-            continue
-        live[place, 0], live[place, 1], live[place, 2] = feature, live[old, 1], live[old, 2]
-        place += 1
-        if table.nominal[feature]:
-            if size - filled < hist.min_leaf:
-                continue
-            if two_classes:
-                after = _two_class_entropy(xlogx, count) + _two_class_entropy(xlogx, node - count)
-            else:
-                after = _many_class_nominal(cells, hist, place - 1, size, filled, before)
-            gain, side, low, high = before - after, filled, 0.0, 1.0
-            gain = gain if gain >= TINY else 0.0
-            in_mean += nominal_in_mean
-            total_gain += gain * nominal_in_mean
+        spread = _spread(hist.xlogx, node.size, count & LOWER_HALF)
+        if hist.n_classes == 2:
+            gain = _two_class_gain(hist.xlogx, node, count)
         else:
-            if filled < least_rows or size < 2 * least_rows:
-                continue
-            if two_classes:
-                cut = _two_class_cut(cells, hist, place - 1, node, least_rows, before)
-            else:
-                cut = _many_class_cut(cells, hist, place - 1, size, least_rows, before)
-            after, candidates, side, low, high = cut
-            # The MDL correction is log2(candidates).
-            gain = before - after - xlogx[uint64(candidates)] / max(1, candidates)
-            if gain <= TINY * size:
-                continue
-            in_mean += 1
-            total_gain += gain
-        splits[valid, 0], splits[valid, 1], splits[valid, 2] = feature, gain, side
-        splits[valid, 3], splits[valid, 4] = low, high
-        valid += 1
+            gain = _many_class_gain(cells, hist, feature, spread)
+        hist.gains[place] = gain = gain if gain >= TINY else 0.0
+        hist.ratios[place] = ratio = gain / spread
+        total_gain += gain
+        best_ratio = ratio if ratio > best_ratio else best_ratio
+    return _Found(int64(kept), int64(kept) * in_mean, total_gain * in_mean, best_ratio)
 
-    chosen, best_ratio = -1, 0.0
-    if in_mean:
-        enough = total_gain / in_mean - 1e-3 * size
-        for split in range(valid):
-            side = int(splits[split, 2])
-            spread = xlogx[size] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
-            gain = splits[split, 1]
-            if gain > (best_ratio + TINY) * spread and gain >= enough:
-                chosen, best_ratio = split, gain / spread
-    return chosen, place
+
+@inline
+def _with_rows(hist: Histogram, features: np.ndarray, least: int, out: np.ndarray) -> int:
+    kept = uint64(0)
+    for place in range(uint64(len(features))):
+        out[kept] = feature = features[place]
+        kept += uint64(uint32(hist.by_feature[feature]) >= uint32(least))
+    return int64(kept)
+
+
+@inline
+def _wake(hist: Histogram, least: int) -> np.ndarray:
+    """The numeric features that have rows enough for a cut."""
+    state, features = hist.state, hist.awake[: hist.state[AWAKE]]
+    if least != state[LEAST]:
+        features = hist.numeric[: state[NUMERIC]]
+        state[NUMERIC] = _with_rows(hist, features, hist.min_leaf, hist.numeric)
+        features = hist.numeric[: state[NUMERIC]]
+    state[AWAKE], state[LEAST] = _with_rows(hist, features, least, hist.awake), least
+    return hist.awake[: state[AWAKE]]
+
+
+@inline
+def _purest(xlogx: np.ndarray, node: _Node, count: int, positive: bool) -> tuple[float, float]:
+    """The gain and ratio of the best side that a cut could make of `count` rows of one class."""
+    rows = max(count, node.least)
+    gain = _two_class_gain(xlogx, node, rows + ((count if positive else rows - count) << 32))
+    return gain, gain / _spread(xlogx, node.size, rows)
+
+
+@part_kernel
+def _numeric_splits(
+    cells: Cells, hist: Histogram, node: _Node, features: np.ndarray, found: _Found, lazy: bool
+) -> tuple[_Found, int, float]:
+    """If lazy, set aside the features with too few rows of either class to reach the best ratio.
+
+    Also returns their number, and a limit to their gains.
+    """
+    xlogx, size = hist.xlogx, node.size
+    splits, in_mean, total_gain, best_ratio = found
+    n_aside, most_gain, few_positives, few_negatives = 0, 0.0, -1, -1
+    for feature in features:
+        count = hist.by_feature[feature]
+        positives, negatives = count >> 32, (count & LOWER_HALF) - (count >> 32)
+        # Up to half of the rows, a side's ratio only falls as the other class joins it.
+        if lazy and 2 * (positives + negatives) <= size:
+            if positives > few_positives:
+                gain, ratio = _purest(xlogx, node, positives, True)
+                if ratio < best_ratio - _NEAR:
+                    few_positives, most_gain = positives, max(most_gain, gain)
+            if negatives > few_negatives:
+                gain, ratio = _purest(xlogx, node, negatives, False)
+                if ratio < best_ratio - _NEAR:
+                    few_negatives, most_gain = negatives, max(most_gain, gain)
+            if positives <= few_positives and negatives <= few_negatives:
+                hist.set_aside[uint64(n_aside)] = feature
+                n_aside += 1
+                continue
+        if hist.n_classes == 2:
+            cut = two_class_cut(cells, hist, feature, node.count, node.least, node.entropy)
+        else:
+            cut = many_class_cut(cells, hist, feature, size, node.least, node.entropy)
+        after, candidates, left = cut
+        # The MDL correction is log2(candidates).
+        gain = node.entropy - after - xlogx[uint64(candidates)] / max(1, candidates)
+        if gain > TINY * size:
+            place, ratio = uint64(splits), gain / _spread(xlogx, size, left)
+            hist.split_features[place], hist.split_lefts[place] = feature, left
+            hist.gains[place], hist.ratios[place] = gain, ratio
+            splits, in_mean, total_gain = splits + 1, in_mean + 1, total_gain + gain
+            best_ratio = max(best_ratio, ratio)
+    return _Found(splits, in_mean, total_gain, best_ratio), n_aside, most_gain
+
+
+@part_kernel
+def _first_best(hist: Histogram, splits: int, best_ratio: float, enough: float) -> int:
+    """The split that J48 ends with, going by feature and taking each one that is better by TINY.
+
+    -1 if there is none, and -2 if one near the best ratio has not gain enough.
+    """
+    near, n_near = hist.near, 0
+    for split in range(uint64(splits)):
+        if hist.ratios[split] >= best_ratio - _NEAR and hist.ratios[split] > 0:
+            if hist.gains[split] < enough:
+                return -2
+            near[n_near] = split
+            n_near += 1
+    chosen, passed, ratio = -1, -1, 0.0
+    while True:
+        following, feature = -1, len(hist.by_feature)
+        for split in near[:n_near]:
+            if passed < hist.split_features[split] < feature and hist.ratios[split] > ratio + TINY:
+                following, feature = int64(split), int64(hist.split_features[split])
+        if following < 0:
+            return chosen
+        chosen, passed, ratio = following, feature, hist.ratios[following]
+
+
+@part_kernel
+def best_split(
+    table: Table, cells: Cells, hist: Histogram, size: int, entropy: float, nominal_in_mean: bool
+) -> tuple[int, float, float]:
+    """The chosen feature or -1, and the values below and above its cut."""
+    two_classes, slack = hist.n_classes == 2, 1e-3 * size
+    least = max(hist.min_leaf, min(0.1 * size / hist.n_classes, 25))
+    node = _Node(
+        size, size + two_classes * (hist.by_class[1] << 32), entropy, math.ceil(least - TINY)
+    )
+    found = _nominal_splits(cells, hist, node, nominal_in_mean)
+    features = _wake(hist, node.least) if size >= 2 * node.least else hist.awake[:0]
+    for lazy in (two_classes, False):
+        found, n_aside, most_gain = _numeric_splits(cells, hist, node, features, found, lazy)
+        if not found.in_mean + n_aside:
+            return -1, 0.0, 0.0
+        # Features that were set aside can raise the mean no higher than this.
+        mean = max(
+            found.total_gain / found.in_mean if found.in_mean else np.inf,
+            (found.total_gain + n_aside * most_gain) / (found.in_mean + n_aside),
+        )
+        chosen = _first_best(hist, found.splits, found.best_ratio, mean - slack)
+        if chosen != -2 or not n_aside:
+            break
+        features = hist.set_aside[:n_aside]
+    if chosen == -2:
+        best_ratio = 0.0
+        for split in range(uint64(found.splits)):
+            hist.ratios[split] = ratio = hist.ratios[split] * (hist.gains[split] >= mean - slack)
+            best_ratio = ratio if ratio > best_ratio else best_ratio
+        chosen = _first_best(hist, found.splits, best_ratio, mean - slack)
+    if chosen < 0:
+        return -1, 0.0, 0.0
+    feature = hist.split_features[chosen]
+    if table.nominal[feature]:
+        return int64(feature), 0.0, 1.0
+    low, high = values_around(cells, hist, feature, node.count, int64(hist.split_lefts[chosen]))
+    return int64(feature), low, high

@@ -29,11 +29,12 @@ class Cells(NamedTuple):
     """Entries that a split cannot tell apart share a cell, and are counted together.
 
     A cell is a feature, a value and a class, in that order. With two classes the class is left
-    out, and the upper half of a cell's count holds the positives.
+    out. The last cell stands for the zeros of any feature.
     """
 
     of_entry: np.ndarray
-    feature: np.ndarray
+    starts: np.ndarray  # by feature
+    first_positive: np.ndarray  # by feature
     value: np.ndarray
     label: np.ndarray
 
@@ -66,29 +67,36 @@ def sorted_table(X: Matrix, nominal: np.ndarray) -> Table:
 @kernel
 def make_cells(table: Table, y: np.ndarray, n_classes: int) -> Cells:
     """Number the cells. For two classes the result does not depend on y."""
-    entries = len(table.values)
-    of_entry, feature = np.empty(entries, np.uint32), np.empty(entries, np.uint32)
-    value, label = np.empty(entries), np.empty(entries, np.uint32)
+    entries, width = len(table.values), len(table.nominal)
+    of_entry = np.empty(entries, np.uint32)
+    starts, first_positive = np.zeros(width + 1, np.uint32), np.empty(width, np.uint32)
+    value, label = np.empty(entries + 1), np.empty(entries + 1, np.uint32)
     latest = np.full(n_classes, -1)
     count = 0
-    for column in range(len(table.nominal)):
-        previous, first_of_value = 0.0, 0
+    for column in range(width):
+        previous, first_of_value, first_positive[column] = 0.0, 0, count
         for place in range(table.column_starts[column], table.column_starts[column + 1]):
             if table.column_values[place] != previous:
                 previous, first_of_value = table.column_values[place], count
             kind = y[table.column_rows[place]] if n_classes > 2 else np.uint32(0)
             if latest[kind] < first_of_value:
                 latest[kind] = count
-                feature[count], value[count], label[count] = column, previous, kind
+                value[count], label[count] = previous, kind
+                first_positive[column] += previous < 0
                 count += 1
             of_entry[table.column_entries[place]] = latest[kind]
-    return Cells(of_entry, feature[:count], value[:count], label[:count])
+        starts[column + 1] = count
+    value[count], label[count] = 0, 0
+    return Cells(of_entry, starts, first_positive, value[: count + 1], label[: count + 1])
 
 
 @inline
 def value_at(table: Table, row: int, feature: int) -> float:
     word = table.sketch[np.uint64(feature >> 6) % np.uint64(_SKETCH_WORDS), row]
-    if not word >> np.uint64(feature & 63) & np.uint64(1):
+    maybe = word >> np.uint64(feature & 63) & np.uint64(1)
+    if table.nominal[feature] and len(table.nominal) <= 64 * _SKETCH_WORDS:
+        return float(maybe)
+    if not maybe:
         return 0.0
     place = np.int64(table.row_starts[row])
     span = np.int64(table.row_starts[row + 1]) - place

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.classifiers.trees.growing import grow
+from mlreduce.classifiers.trees.histogram import Histogram, new_histogram
 from mlreduce.classifiers.trees.pruning import prune
 from mlreduce.classifiers.trees.table import Cells, Table, make_cells, sorted_table
 from mlreduce.classifiers.trees.workspace import (
@@ -14,9 +15,7 @@ from mlreduce.classifiers.trees.workspace import (
     LEFT,
     MAJORITY,
     RIGHT,
-    Histogram,
     Nodes,
-    new_histogram,
     new_nodes,
 )
 from mlreduce.jit import kernel

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.classifiers.trees.table import Cells, Table
-
 # Weka's tolerance in comparisons.
 TINY = 1e-6
 
-# The columns of Nodes.fields. A leaf has FEATURE -1, and its rows are a list from FIRST_ROW on.
-FEATURE, LEFT, RIGHT, SIZE, MAJORITY, CORRECT, FIRST_ROW, SETTLED = range(8)
+# The columns of Nodes.fields. A leaf's rows are a list from FIRST_ROW on. No class but the
+# majority has more than RIVAL rows.
+FEATURE, LEFT, RIGHT, SIZE, MAJORITY, CORRECT, RIVAL, FIRST_ROW, SETTLED = range(9)
+# In place of a feature. What reached a node that is gone now goes to its LEFT.
+LEAF, GONE = -1, -2
 
 
 class Nodes(NamedTuple):
@@ -24,29 +25,11 @@ class Nodes(NamedTuple):
     class_counts: np.ndarray  # zero between uses
     first_guest: np.ndarray  # by leaf: the rows that raising would add; -1 between uses
     next_guest: np.ndarray
+    last_trip: np.ndarray  # by row: the subtree that it was last sent down, and where it ended
     rows: np.ndarray
     spare_rows: np.ndarray
     stack: np.ndarray
     spare_stack: np.ndarray
-
-
-class Histogram(NamedTuple):
-    """The counts of the node being split. All counts are zero between trees."""
-
-    min_leaf: int
-    n_classes: int
-    xlogx: np.ndarray
-    by_cell: np.ndarray
-    by_feature: np.ndarray
-    by_class: np.ndarray
-    one_side: np.ndarray
-    classes: np.ndarray  # those present
-    marks: np.ndarray
-    live_cells: np.ndarray
-    live_features: np.ndarray  # feature, and its first and end place in live_cells
-    cut_lefts: np.ndarray  # the counts left of each cut of one feature
-    cut_values: np.ndarray
-    splits: np.ndarray  # feature, gain, rows on one side, values below and above the cut
 
 
 def new_nodes(rows: int, n_classes: int, confidence: float) -> Nodes:
@@ -54,34 +37,14 @@ def new_nodes(rows: int, n_classes: int, confidence: float) -> Nodes:
     return Nodes(
         float(confidence),
         NormalDist().inv_cdf(1 - confidence),
-        np.empty((most, 8), dtype=np.int32),
+        np.empty((most, 9), dtype=np.int32),
         np.zeros(most),
         np.empty(most),
         np.empty(rows, dtype=np.int32),
         np.zeros(n_classes, dtype=np.int32),
         np.full(most, -1, dtype=np.int32),
         np.empty(rows, dtype=np.int32),
+        np.empty((rows, 2), dtype=np.int32),
         *np.empty((2, most), dtype=np.uint32),
         *np.empty((2, most), dtype=np.int32),
-    )
-
-
-def new_histogram(table: Table, cells: Cells, n_classes: int, min_leaf: int) -> Histogram:
-    counts = np.arange(len(table.row_starts), dtype=np.float64)
-    n_cells, width = len(cells.value), len(table.nominal)
-    return Histogram(
-        int(min_leaf),
-        int(n_classes),
-        counts * np.log2(np.maximum(counts, 1)),
-        np.zeros(n_cells, dtype=np.int64),
-        np.zeros(width, dtype=np.int64),
-        np.zeros(n_classes, dtype=np.int64),
-        np.zeros(n_classes, dtype=np.int64),
-        np.empty(n_classes + 1, dtype=np.uint32),
-        np.zeros(n_cells // 64 + 1, dtype=np.uint64),
-        np.empty(n_cells, dtype=np.uint32),
-        np.empty((width + 1, 3), dtype=np.uint32),
-        np.empty(len(counts), dtype=np.int64),
-        np.empty((len(counts), 2)),
-        np.empty((width, 5)),
     )

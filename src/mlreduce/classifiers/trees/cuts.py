@@ -1,0 +1,122 @@
+"""The best cut of one numeric feature. Entropies are in bits, multiplied by the rows."""
+
+import numpy as np
+
+from mlreduce.classifiers.trees.histogram import EMPTY_SIDE, LOWER_HALF, Histogram, list_cells
+from mlreduce.classifiers.trees.table import Cells
+from mlreduce.classifiers.trees.workspace import TINY
+from mlreduce.jit import inline, int64, part_kernel, uint64
+
+_MIN_GAP = 1e-5
+
+# Entropy after the best cut, the number of candidates, and the rows left of the cut.
+Cut = tuple[float, int, int]
+
+
+@inline
+def two_class_entropy(xlogx: np.ndarray, count: int) -> float:
+    rows, positives = uint64(count & LOWER_HALF), uint64(count >> 32)
+    return xlogx[rows] - xlogx[positives] - xlogx[rows - positives]
+
+
+@inline
+def _list_values(cells: Cells, hist: Histogram, feature: int, node: int) -> tuple[int, int]:
+    """List a feature's cells upward, zero among them. Returns the negative ones' number and all."""
+    first, middle = cells.starts[feature], cells.first_positive[feature]
+    negatives = list_cells(hist, first, middle, 0)
+    zero = uint64(len(cells.value) - 1)
+    hist.listed[uint64(negatives)] = zero
+    hist.by_cell[zero] = zeros = node - hist.by_feature[feature]
+    end = cells.starts[uint64(feature + 1)]
+    return negatives, list_cells(hist, middle, end, negatives + (zeros != 0))
+
+
+@part_kernel
+def two_class_cut(
+    cells: Cells, hist: Histogram, feature: int, node: int, least: int, before: float
+) -> Cut:
+    xlogx, lefts = hist.xlogx, hist.cut_lefts
+    size = node & LOWER_HALF
+    room = uint64(size - 2 * least)
+    candidates, left, previous = uint64(0), 0, 0.0
+    for place in range(uint64(_list_values(cells, hist, feature, node)[1])):
+        cell = hist.listed[place]
+        value, lefts[candidates] = cells.value[cell], left
+        fits = uint64((left & LOWER_HALF) - least) <= room
+        candidates += uint64(fits & (previous + _MIN_GAP < value))
+        left, previous = left + hist.by_cell[cell], value
+    best, chosen, margin = before, 0, TINY * size
+    for cut in range(candidates):
+        left = lefts[cut]
+        after = two_class_entropy(xlogx, left) + two_class_entropy(xlogx, node - left)
+        better = after < best - margin
+        best, chosen = after if better else best, left if better else chosen
+    return best, int64(candidates), chosen & LOWER_HALF
+
+
+@inline
+def _sweep(
+    cells: Cells,
+    hist: Histogram,
+    first: int,
+    pivot: int,
+    step: int,
+    size: int,
+    least: int,
+    before: float,
+    out: int,
+) -> int:
+    """Move listed cells to one side, short of the pivot. Cuts are written from `out` by `step`."""
+    xlogx, room = hist.xlogx, uint64(size - 2 * least)
+    # Raising the number that stands for zero empties the side.
+    hist.state[EMPTY_SIDE] = empty = hist.state[EMPTY_SIDE] + len(xlogx)
+    rows, classes = 0, before - xlogx[uint64(size)]
+    place, cell = first, hist.listed[uint64(first)]
+    while place != pivot:
+        label, count, value = cells.label[cell], hist.by_cell[cell], cells.value[cell]
+        total, old = hist.by_class[label], max(0, hist.one_side[label] - empty)
+        new = old + count
+        hist.one_side[label] = empty + new
+        classes += (xlogx[uint64(old)] + xlogx[uint64(total - old)]) - (
+            xlogx[uint64(new)] + xlogx[uint64(total - new)]
+        )
+        rows += count
+        hist.cut_entropies[uint64(out)] = classes + xlogx[uint64(rows)] + xlogx[uint64(size - rows)]
+        hist.cut_lefts[uint64(out)] = rows if step > 0 else size - rows
+        place += step
+        cell = hist.listed[uint64(place)]
+        other = cells.value[cell]
+        separates = value + _MIN_GAP < other if step > 0 else other + _MIN_GAP < value
+        out += step * (separates & (uint64(rows - least) <= room))
+    return out
+
+
+@part_kernel
+def many_class_cut(
+    cells: Cells, hist: Histogram, feature: int, size: int, least: int, before: float
+) -> Cut:
+    """Sweeping from both ends towards zero, so that the zeros need no counts by class."""
+    negatives, listed = _list_values(cells, hist, feature, size)
+    pivot, top = min(negatives, listed - 1), len(hist.cut_lefts) - 1
+    low = _sweep(cells, hist, 0, pivot, 1, size, least, before, 0) if pivot else 0
+    high = _sweep(cells, hist, listed - 1, pivot, -1, size, least, before, top) + 1
+    best, chosen, margin = before, uint64(top), TINY * size
+    candidates = low + top + 1 - high
+    for place in range(candidates):
+        cut = uint64(place if place < low else place - low + high)
+        better = hist.cut_entropies[cut] < best - margin
+        best, chosen = hist.cut_entropies[cut] if better else best, cut if better else chosen
+    return best, candidates, hist.cut_lefts[chosen]
+
+
+@inline
+def values_around(
+    cells: Cells, hist: Histogram, feature: int, node: int, left: int
+) -> tuple[float, float]:
+    """The values below and above the cut that has so many rows on its left."""
+    _list_values(cells, hist, feature, node)
+    place = 0
+    while left > 0:
+        left -= hist.by_cell[hist.listed[place]] & LOWER_HALF
+        place += 1
+    return cells.value[hist.listed[place - 1]], cells.value[hist.listed[place]]

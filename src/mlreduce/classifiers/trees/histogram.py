@@ -1,0 +1,160 @@
+"""The counts of the node being split: by class, by feature and by cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlreduce.bits import bit, lowest_bit
+from mlreduce.classifiers.trees.table import Cells, Table
+from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
+
+# With two classes, a count's lower half holds all rows and its upper half the positives.
+LOWER_HALF = 2**32 - 1
+
+# The places of Histogram.state: the lengths of three lists, the rows that wake a numeric feature,
+# and the number that stands for zero in Histogram.one_side.
+NOMINAL, NUMERIC, AWAKE, LEAST, EMPTY_SIDE = range(5)
+
+
+class Histogram(NamedTuple):
+    """All counts and marks are zero between trees."""
+
+    min_leaf: int
+    n_classes: int
+    counts_cells: bool  # two classes on nominal features need only the features' counts
+    xlogx: np.ndarray
+    by_class: np.ndarray
+    by_feature: np.ndarray
+    by_cell: np.ndarray
+    marks: np.ndarray  # a bit for each cell that is not empty
+    classes: np.ndarray  # those present
+    state: np.ndarray
+    # The features that may still split, in no order. An awake one has rows enough at this node.
+    nominal: np.ndarray
+    numeric: np.ndarray
+    awake: np.ndarray
+    # For one feature at a time.
+    listed: np.ndarray
+    one_side: np.ndarray
+    cut_lefts: np.ndarray
+    cut_entropies: np.ndarray
+    # The node's splits, one a feature.
+    split_features: np.ndarray
+    split_lefts: np.ndarray
+    gains: np.ndarray
+    ratios: np.ndarray
+    set_aside: np.ndarray  # features
+    near: np.ndarray  # the splits near the best
+
+
+def new_histogram(table: Table, cells: Cells, n_classes: int, min_leaf: int) -> Histogram:
+    counts = np.arange(len(table.row_starts), dtype=np.float64)
+    n_cells, width = len(cells.value), len(table.nominal)
+    return Histogram(
+        int(min_leaf),
+        int(n_classes),
+        bool(n_classes > 2 or not table.nominal.all()),
+        counts * np.log2(np.maximum(counts, 1)),
+        np.zeros(n_classes, dtype=np.int64),
+        np.zeros(width, dtype=np.int64),
+        np.zeros(n_cells, dtype=np.int64),
+        np.zeros(n_cells // 64 + 2, dtype=np.uint64),
+        np.empty(n_classes + 1, dtype=np.uint32),
+        np.zeros(5, dtype=np.int64),
+        *np.empty((3, width + 1), dtype=np.uint32),
+        np.empty(len(counts), dtype=np.uint32),
+        np.zeros(n_classes, dtype=np.int64),
+        np.empty(len(counts) + 1, dtype=np.int64),
+        np.empty(len(counts) + 1),
+        *np.empty((2, width + 1), dtype=np.uint32),
+        *np.empty((2, width + 1)),
+        *np.empty((2, width + 1), dtype=np.uint32),
+    )
+
+
+@inline
+def _weight(hist: Histogram, label: int) -> int:
+    return 1 + (int64(label) << 32) if hist.n_classes == 2 else 1
+
+
+@inline
+def _entries(table: Table, row: int, width: int) -> range:
+    """A row's entries among the first `width` features."""
+    first, end = uint64(table.row_starts[row]), uint64(table.row_starts[row + 1])
+    while end > first and table.features[end - uint64(1)] >= width:
+        end -= uint64(1)
+    return range(first, end)
+
+
+@part_kernel
+def fill(
+    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+) -> None:
+    """Count the rows, and list the features that `min_leaf` of them have.
+
+    Here and in the scans, entries are written ahead and kept by advancing a counter, because
+    branches would mispredict.
+    """
+    found = uint64(0)
+    for row in rows:
+        weight = _weight(hist, y[row])
+        for entry in _entries(table, row, width):
+            hist.numeric[found] = feature = table.features[entry]
+            hist.by_feature[feature] = count = hist.by_feature[feature] + weight
+            found += uint64(uint32(count) == uint32(hist.min_leaf))
+            if hist.counts_cells:
+                cell = cells.of_entry[entry]
+                hist.by_cell[cell] += weight
+                hist.marks[uint64(cell >> 6)] |= bit(cell)
+    n_nominal, n_numeric = uint64(0), uint64(0)
+    for feature in hist.numeric[:found]:
+        hist.nominal[n_nominal] = hist.numeric[n_numeric] = feature
+        is_nominal = table.nominal[feature]
+        n_nominal += uint64(is_nominal)
+        n_numeric += uint64(not is_nominal)
+    hist.state[NOMINAL], hist.state[NUMERIC], hist.state[LEAST] = n_nominal, n_numeric, 0
+
+
+@part_kernel
+def subtract(
+    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+) -> None:
+    for row in rows:
+        weight = _weight(hist, y[row])
+        for entry in _entries(table, row, width):
+            hist.by_feature[table.features[entry]] -= weight
+            if hist.counts_cells:
+                cell = cells.of_entry[entry]
+                hist.by_cell[cell] = count = hist.by_cell[cell] - weight
+                hist.marks[uint64(cell >> 6)] ^= uint64(count == 0) << uint64(cell & 63)
+
+
+@inline
+def clear(
+    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+) -> None:
+    """Empty a histogram that holds these rows, in the cheaper way."""
+    entries = len(rows) * len(table.values) // len(y)
+    if 16 * entries < len(hist.by_feature) + hist.counts_cells * len(hist.by_cell):
+        subtract(table, cells, hist, y, rows, width)
+        return
+    hist.by_feature.fill(0)
+    if hist.counts_cells:
+        hist.by_cell.fill(0)
+        hist.marks.fill(0)
+
+
+@inline
+def list_cells(hist: Histogram, first: int, end: int, count: int) -> int:
+    """Append to hist.listed[:count] the cells of a range that are not empty. Returns its length."""
+    one, start, place = uint64(1), uint64(first), uint64(count)
+    while start < end:
+        word, shift, length = start >> uint64(6), start & uint64(63), uint64(end) - start
+        left = hist.marks[word] >> shift | hist.marks[word + one] << one << uint64(63) - shift
+        left &= bit(length) - one if length < uint64(64) else ~uint64(0)
+        while left:
+            hist.listed[place] = start + uint64(lowest_bit(left))
+            left &= left - one
+            place += one
+        start += uint64(64)
+    return int64(place)
