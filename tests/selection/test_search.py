@@ -67,6 +67,26 @@ def test_chc_spends_its_budget_exactly_and_returns_the_best(budget, rows):
         assert max(seen) > 3 * max(seen[:50]), "sparse chromosomes must mate"
 
 
+@pytest.mark.parametrize("budget", [1, 51, 777])
+def test_compiled_generations_equal_those_run_from_python(budget):
+    fitness = block_fitness(mr.MLkNN(), canonical(X), Y, 0.5)(np.arange(len(Y)))
+    start = uniform(*Y.shape, 0.3)
+    compiled, stepped = (evolve(f, start, 6, budget, 0) for f in (fitness, fitness.__call__))
+    np.testing.assert_array_equal(compiled.history, stepped.history)
+    np.testing.assert_array_equal(compiled.chromosome, stepped.chromosome)
+
+
+@pytest.mark.parametrize("local_k", [False, True])
+def test_threads_reach_the_final_model_and_change_no_confidence(local_k):
+    one, three = (
+        mr.PARIS(mr.MLkNN(local_k=local_k), max_evaluations=60, random_state=0, n_jobs=n).fit(X, Y)
+        for n in (1, 3)
+    )
+    assert three.estimator_.n_jobs == 3
+    for queries in (X, X[:2]):
+        np.testing.assert_array_equal(one.predict_proba(queries), three.predict_proba(queries))
+
+
 def test_parents_win_ties():
     population = Population(uniform(100, 1, 0.5), 6, 0)
     parents = population.propose(99)

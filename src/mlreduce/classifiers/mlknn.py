@@ -3,7 +3,9 @@
 from typing import Any, Self
 
 import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
 from scipy import sparse
+from sklearn.utils import gen_even_slices
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.neighbours import Index, insert_nearer
@@ -26,6 +28,7 @@ class MLkNN(MultiLabelClassifier):
     counts: the likelihoods count "all" training rows, or the "selected" cells only.
     metric: "euclidean" (features divided by their range), "cosine", "tfidf" or "auto".
     include_self: count a training row among its own neighbours, as scikit-multilearn does.
+    n_jobs: threads for the neighbour search. The result does not depend on them.
     """
 
     def __init__(
@@ -36,6 +39,7 @@ class MLkNN(MultiLabelClassifier):
         counts: str = "all",
         metric: str = "euclidean",
         include_self: bool = False,
+        n_jobs: int | None = None,
     ) -> None:
         self.k = k
         self.s = s
@@ -43,6 +47,7 @@ class MLkNN(MultiLabelClassifier):
         self.counts = counts
         self.metric = metric
         self.include_self = include_self
+        self.n_jobs = n_jobs
 
     def check_settings(self) -> None:
         check_integer("k", self.k, 1, np.iinfo(np.int16).max)
@@ -79,6 +84,17 @@ class MLkNN(MultiLabelClassifier):
 
     def _positive_neighbours(self, X: Matrix, own: np.ndarray | None = None) -> np.ndarray:
         delta = np.zeros((X.shape[0], self.n_labels_), dtype=np.int16)
+        threads = effective_n_jobs(self.n_jobs)
+        if threads == 1:
+            self._vote(X, own, delta)
+        else:
+            Parallel(threads, require="sharedmem")(
+                delayed(self._vote)(X[part], own if own is None else own[part], delta[part])
+                for part in gen_even_slices(X.shape[0], threads)
+            )
+        return delta
+
+    def _vote(self, X: Matrix, own: np.ndarray | None, delta: np.ndarray) -> None:
         if self.local_k:
             members = self.members_
             for chunk, distances in self.index_.distances(X, own):
@@ -88,7 +104,6 @@ class MLkNN(MultiLabelClassifier):
         else:
             found, _ = self.index_.nearest(X, self.k, own)
             _votes(found, self.votes_.indptr, self.votes_.indices, delta)
-        return delta
 
     def _confidence(self, X: Matrix) -> np.ndarray:
         return self.posterior_[np.arange(self.n_labels_), self._positive_neighbours(X)]

@@ -10,6 +10,9 @@ from mlreduce.jit import hot_kernel
 from mlreduce.selection.chromosomes import Distribution, draw, half_uniform_crossover, hamming
 from mlreduce.selection.draws import new_state, shuffle
 
+# From a pool of chromosomes and some of its slots to their values.
+Fitness = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 class Outcome(NamedTuple):
     """A search's best chromosome, and the best fitness so far after each evaluation."""
@@ -18,25 +21,44 @@ class Outcome(NamedTuple):
     history: np.ndarray
 
 
-class Population:
-    """The state of one search. Callers alternate `propose` and `accept`.
+class Generation(NamedTuple):
+    """A population, as kernels take it.
 
     Chromosomes stay in their slot of `pool`. The first half of `slots` names the members, best
     first, and the second half the slots that are free for children.
     """
 
+    distribution: Distribution
+    pool: np.ndarray
+    fitness: np.ndarray
+    slots: np.ndarray
+    threshold: np.ndarray  # one number; below zero, a restart is due
+    random: np.ndarray
+    distances: np.ndarray  # between slots; -1 if not known
+    pairing: np.ndarray
+    ends: np.ndarray
+
+
+class Population:
+    """The state of one search. Callers `run` it, or alternate `propose` and `accept`."""
+
     def __init__(self, distribution: Distribution, size: int, seed: int) -> None:
         width = len(distribution.marked)
-        self.distribution, self.size = distribution, size
+        self.size = size
         self.pool = empty_sets(2 * size, width)
         self.fitness = np.full(2 * size, -np.inf)
         self.slots = np.arange(2 * size)
-        self._state = new_state(seed)
-        self._distances = np.full((2 * size, 2 * size), -1)
-        self._pairing = np.empty(size, dtype=np.int64)
-        self._ends = np.empty(width, dtype=np.int64)
-        self._first_threshold = width * distribution.rows // 4
-        self._threshold = -1
+        self._generation = Generation(
+            distribution,
+            self.pool,
+            self.fitness,
+            self.slots,
+            np.full(1, -1),
+            new_state(seed),
+            np.full((2 * size, 2 * size), -1),
+            np.empty(size, dtype=np.int64),
+            np.empty(width, dtype=np.int64),
+        )
 
     @property
     def best(self) -> int:
@@ -44,34 +66,30 @@ class Population:
 
     def propose(self, most: int) -> np.ndarray:
         """Make at most `most` new chromosomes, and return their slots."""
-        born = 0
-        if self._threshold >= 0:
-            born, self._threshold = _breed(
-                self.pool,
-                self.slots,
-                self._distances,
-                self._pairing,
-                self._ends,
-                self._threshold,
-                self._state,
-            )
-        if self._threshold < 0:
-            born = self._restart(most)
-        return self.slots[self.size : self.size + min(born, most)].copy()
-
-    def _restart(self, most: int) -> int:
-        self.fitness[self.slots[1:]] = -np.inf
-        self._distances[:] = -1
-        self._threshold = self._first_threshold
-        born = min(most, self.size - int(np.isfinite(self.fitness[self.best])))
-        for slot in self.slots[self.size : self.size + born]:
-            draw(self.distribution, self._state, self.pool[slot])
-        return born
+        return self.slots[self.size : self.size + give_birth(self._generation, most)].copy()
 
     def accept(self, proposed: np.ndarray, fitness: np.ndarray) -> None:
         """Keep the best of members and newcomers; members win ties."""
-        if not _survive(self.slots, self.fitness, proposed, fitness):
-            self._threshold -= 1
+        survive(self.slots, self.fitness, self._generation.threshold, fitness[: len(proposed)])
+
+    def run(self, fitness: Fitness, evaluations: int) -> np.ndarray:
+        """Spend exactly so many evaluations, and return their values.
+
+        A fitness may offer `advance`, which runs generations without Python between them.
+        """
+        seen, spent = np.empty(evaluations), 0
+        while spent < evaluations:
+            if hasattr(fitness, "advance"):
+                spent += fitness.advance(self._generation, seen[spent:])
+                continue
+            slots = self.propose(evaluations - spent)
+            seen[spent : spent + len(slots)] = values = fitness(self.pool, slots)
+            self.accept(slots, values)
+            spent += len(slots)
+        return seen
+
+    def outcome(self, values: np.ndarray) -> Outcome:
+        return Outcome(self.pool[self.best].copy(), np.maximum.accumulate(values))
 
     def rescore(self, fitness: np.ndarray) -> None:
         """Give the members, in their present order, the fitness they have in a new context."""
@@ -81,7 +99,7 @@ class Population:
 
 
 def evolve(
-    fitness: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    fitness: Fitness,
     distribution: Distribution,
     size: int,
     evaluations: int,
@@ -89,28 +107,31 @@ def evolve(
 ) -> Outcome:
     """Maximise fitness(pool, slots) with exactly so many evaluations."""
     population = Population(distribution, size, seed)
-    seen = np.empty(evaluations)
-    spent = 0
-    while spent < evaluations:
-        slots = population.propose(evaluations - spent)
-        values = fitness(population.pool, slots)
-        population.accept(slots, values)
-        seen[spent : spent + len(slots)] = values
-        spent += len(slots)
-    return Outcome(population.pool[population.best].copy(), np.maximum.accumulate(seen))
+    return population.outcome(population.run(fitness, evaluations))
 
 
 @hot_kernel
-def _breed(
-    pool: np.ndarray,
-    slots: np.ndarray,
-    distances: np.ndarray,
-    pairing: np.ndarray,
-    ends: np.ndarray,
-    threshold: int,
-    state: np.ndarray,
-) -> tuple[int, int]:
-    """Cross the random pairs that differ enough. Returns the children's number and threshold."""
+def give_birth(generation: Generation, most: int) -> int:
+    """Put at most `most` children, or a restart's chromosomes, in the first free slots."""
+    born = _breed(generation) if generation.threshold[0] >= 0 else 0
+    if generation.threshold[0] >= 0:
+        return min(born, most)
+    distribution, pool, fitness, slots = generation[:4]
+    for slot in slots[1:]:
+        fitness[slot] = -np.inf
+    generation.distances.fill(-1)
+    generation.threshold[0] = len(distribution.marked) * distribution.rows // 4
+    size = len(slots) // 2
+    born = min(most, size - np.isfinite(fitness[slots[0]]))
+    for slot in slots[size : size + born]:
+        draw(distribution, generation.random, pool[slot])
+    return born
+
+
+@hot_kernel
+def _breed(generation: Generation) -> int:
+    """Cross the random pairs that differ enough, and return the number of children."""
+    _, pool, _, slots, _, state, distances, pairing, ends = generation
     size = len(pairing)
     for place in range(size):
         pairing[place] = slots[place]
@@ -122,7 +143,7 @@ def _breed(
             distances[a, b] = distances[b, a] = hamming(pool[a], pool[b])
         widest = max(widest, distances[a, b])
     # Sparse chromosomes start far below the threshold, and would wait for ages to mate.
-    threshold = min(threshold, widest - 1)
+    generation.threshold[0] = threshold = min(generation.threshold[0], widest - 1)
     born = 0
     for place in range(0, size - 1, 2):
         a, b = pairing[place], pairing[place + 1]
@@ -133,17 +154,18 @@ def _breed(
                 distances[first, other] = distances[other, first] = -1
                 distances[second, other] = distances[other, second] = -1
             born += 2
-    return born, threshold
+    return born
 
 
 @hot_kernel
-def _survive(
-    slots: np.ndarray, fitness: np.ndarray, proposed: np.ndarray, values: np.ndarray
-) -> bool:
+def survive(
+    slots: np.ndarray, fitness: np.ndarray, threshold: np.ndarray, values: np.ndarray
+) -> None:
+    """Let in the newborn that beat a member. If none does, closer pairs may mate."""
     size = len(slots) // 2
     entered = False
-    for child in range(len(proposed)):
-        slot = proposed[child]
+    for child in range(len(values)):
+        slot = slots[size + child]
         fitness[slot] = values[child]
         place = size - 1
         if fitness[slot] > fitness[slots[place]]:
@@ -153,4 +175,4 @@ def _survive(
                 slots[place] = slots[place - 1]
                 place -= 1
             slots[place] = slot
-    return entered
+    threshold[0] -= not entered

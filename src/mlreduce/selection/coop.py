@@ -83,12 +83,7 @@ class COOP(BlockSearch, RowSelector):
         population.pool[slots] = search.masks[best]
         population.pool[slots[0]] = search.best_mask
         population.accept(slots, np.append(search.best, search.values[best[1:]]))
-        while len(history) < self.max_evaluations:
-            slots = population.propose(self.max_evaluations - len(history))
-            values = fitness(population.pool, slots)
-            population.accept(slots, values)
-            history.extend(values)
-        return Outcome(population.pool[population.best].copy(), np.maximum.accumulate(history))
+        return population.outcome(np.append(history, population.run(fitness, left)))
 
 
 class _Coevolution:

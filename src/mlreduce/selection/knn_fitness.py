@@ -9,9 +9,13 @@ from mlreduce.bits import CAPACITY, empty_sets, holds, load, nothing, size, stor
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.classifiers.space import Space
 from mlreduce.jit import hot_kernel, int64
+from mlreduce.selection.chc import Generation, give_birth, survive
 from mlreduce.selection.fitness import BlockFitness, Scorecard, score
 from mlreduce.selection.listeners import Neighbourhood, find_listeners, neighbourhood
 from mlreduce.validation import Matrix
+
+# Python, and with it Ctrl-C, gets a turn after so many evaluations.
+_STRETCH = 200
 
 
 class _Model(NamedTuple):
@@ -60,6 +64,11 @@ class KnnFitness(BlockFitness):
         values = np.empty(len(slots))
         _evaluate(self.model, self.hood, self.card, self.alpha, pool, slots, self.predicted, values)
         return values
+
+    def advance(self, generation: Generation, values: np.ndarray) -> int:
+        """Run some generations without the GIL, and return how many values they wrote."""
+        model, hood, card = self.model, self.hood, self.card
+        return _advance(model, hood, card, self.alpha, generation, self.predicted, values)
 
 
 @hot_kernel
@@ -150,3 +159,23 @@ def _evaluate(
     for place in range(len(slots)):
         _predict(model, hood, pool[slots[place]], predicted)
         values[place] = score(card, predicted, pool[slots[place]], alpha)
+
+
+@hot_kernel
+def _advance(
+    model: _Model,
+    hood: Neighbourhood,
+    card: Scorecard,
+    alpha: float,
+    generation: Generation,
+    predicted: np.ndarray,
+    values: np.ndarray,
+) -> int:
+    spent, slots = 0, generation.slots
+    while spent < min(len(values), _STRETCH):
+        born = give_birth(generation, len(values) - spent)
+        children, their_values = slots[len(slots) // 2 :][:born], values[spent : spent + born]
+        _evaluate(model, hood, card, alpha, generation.pool, children, predicted, their_values)
+        survive(slots, generation.fitness, generation.threshold, their_values)
+        spent += born
+    return spent

@@ -25,7 +25,8 @@ class PARIS(BlockSearch, Selector):
     search: "chc" evolves whole matrices in a population of `population_size`. "per-label" evolves
         `label_population_size` columns for each label, against the other labels' best.
     metric: if given, replaces the estimator's distance.
-    n_jobs: threads for the blocks. The result does not depend on them.
+    n_jobs: threads for the blocks, and for ML-kNN's final neighbour search.
+        The result does not depend on them.
     """
 
     def __init__(
@@ -68,6 +69,8 @@ class PARIS(BlockSearch, Selector):
         classifier = MLkNN() if self.estimator is None else clone(self.estimator)
         if self.metric is not None:
             classifier.set_params(metric=self.metric)
+        if type(classifier) is MLkNN and classifier.n_jobs is None:
+            classifier.set_params(n_jobs=self.n_jobs)
         self._keep(self._search_blocks(classifier, X, Y))
         self.estimator_ = classifier.fit(X, Y, selection=self.selection_)
         return self

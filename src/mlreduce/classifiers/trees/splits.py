@@ -30,7 +30,7 @@ _NEAR = 100 * TINY
 
 class _Node(NamedTuple):
     size: int
-    count: int  # as the histogram counts: with two classes, the positives too
+    counted: int  # as the histogram has it: with two classes, the positives too
     entropy: float
     least: int  # the rows that a cut must leave on each side
 
@@ -51,7 +51,7 @@ def _spread(xlogx: np.ndarray, size: int, side: int) -> float:
 
 @inline
 def _two_class_gain(xlogx: np.ndarray, node: _Node, side: int) -> float:
-    after = two_class_entropy(xlogx, side) + two_class_entropy(xlogx, node.count - side)
+    after = two_class_entropy(xlogx, side) + two_class_entropy(xlogx, node.counted - side)
     return node.entropy - after
 
 
@@ -148,7 +148,7 @@ def _numeric_splits(
                 n_aside += 1
                 continue
         if hist.n_classes == 2:
-            cut = two_class_cut(cells, hist, feature, node.count, node.least, node.entropy)
+            cut = two_class_cut(cells, hist, feature, node.counted, node.least, node.entropy)
         else:
             cut = many_class_cut(cells, hist, feature, size, node.least, node.entropy)
         after, candidates, left = cut
@@ -223,5 +223,5 @@ def best_split(
     feature = hist.split_features[chosen]
     if table.nominal[feature]:
         return int64(feature), 0.0, 1.0
-    low, high = values_around(cells, hist, feature, node.count, int64(hist.split_lefts[chosen]))
+    low, high = values_around(cells, hist, feature, node.counted, int64(hist.split_lefts[chosen]))
     return int64(feature), low, high
