@@ -8,6 +8,7 @@ from typing import Any
 
 from mlreduce.storage import write_text
 
+FORMULA_STARTS = tuple("=+-@\t\r")
 _SCORES = "fold f1 f1_macro f1_micro reduction row_reduction evaluations seconds"
 _RANKING_SCORES = "hamming_loss subset_accuracy f1_micro f1_macro ranking_loss"
 _COUNTS = "instances inputs labels positives unlabelled_rows"
@@ -27,7 +28,7 @@ COLUMNS = {
 
 def _cell(value: Any) -> Any:
     # A spreadsheet would run a name such as =1+1, so it gets an apostrophe; `as_name` undoes that.
-    if isinstance(value, str) and value.startswith(tuple("=+-@'\t\r")):
+    if isinstance(value, str) and value.startswith((*FORMULA_STARTS, "'")):
         return f"'{value}"
     return round(value, 6) if isinstance(value, float) else value
 

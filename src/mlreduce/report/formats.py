@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from mlreduce.report.table import Cell, Table
+from mlreduce.score_tables import FORMULA_STARTS
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _MARKUP = re.compile(r"[\\`*_\[\]|~#]")
 # Jupyter and GitHub pair dollar signs into formulas before they read backslashes.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>$</span>"})
@@ -24,7 +24,7 @@ def csv_field(value: Any) -> str:
     if isinstance(value, str):
         text = one_line(value)
         # A spreadsheet would run it as a formula, quoted or not.
-        return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+        return f"'{text}" if text.startswith(FORMULA_STARTS) else text
     return "" if pd.isna(value) or np.isinf(value) else f"{value + 0.0:.8g}"
 
 

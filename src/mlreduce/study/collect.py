@@ -14,6 +14,7 @@ from mlreduce.errors import InputError
 from mlreduce.paths import PROJECT
 from mlreduce.score_tables import read_rows, write_table
 from mlreduce.storage import load_json, save_json
+from mlreduce.study.datasets import downloads_folder
 from mlreduce.study.job import Job
 from mlreduce.study.plan import Plan, job_key
 from mlreduce.study.score_files import STAGE_FILES, contents, recorded_config, stamp
@@ -68,7 +69,7 @@ def _study(plan: Plan) -> dict[str, Any]:
     for name in (name for name in plan.sources if name not in described):
         missing[name] = f"{name} is not converted. If that failed, its log says why."
         if name in catalogue():
-            missing[name] += f" {missing_message(catalogue()[name], 'data/downloads')}"
+            missing[name] += f" {missing_message(catalogue()[name], downloads_folder(config))}"
     chosen = {name: plan.registry[name] for name in plan.methods}
     unfinished = {(j.stage, j.dataset, j.method) for j in plan.jobs if not plan.is_finished(j)}
     return {

@@ -35,7 +35,8 @@ class Plan:
         ]
         # Checking imports the estimators, which the built-in curves need not wait for.
         self._check_curves = "curves" in user_config
-        self._among(config["development_datasets"])
+        self._check_names(config["development_datasets"])
+        self._codes: dict[str, str] = {}
         self.jobs = [*self._method_jobs(), *self._ranking_jobs(), *self._curve_jobs()]
         # Jobs whose scores another folder already holds, with the seconds that they took.
         self.reused: dict[str, float] = {}
@@ -60,13 +61,16 @@ class Plan:
         chosen |= {self.registry[name].sized_like or name for name in chosen}
         return [name for name in self.registry if name in chosen]
 
-    def _among(self, names: list[str], method: str | None = None) -> list[Source]:
-        """The study's datasets among these. A method asked for by name runs on all of them."""
+    def _check_names(self, names: list[str]) -> None:
         known = [*dataset_names(self.config), "all", "small"]
-        names = [*names, *self.config["small_datasets"]] if "small" in names else names
         for name in names:
             if name not in known:
                 raise unknown("dataset", name, known)
+
+    def _among(self, names: list[str], method: str | None = None) -> list[Source]:
+        """The study's datasets among these. A method asked for by name runs on all of them."""
+        names = [*names, *self.config["small_datasets"]] if "small" in names else names
+        self._check_names(names)
         everywhere = "all" in names or method in self.config["methods"]
         return [source for name, source in self.sources.items() if everywhere or name in names]
 
@@ -80,6 +84,12 @@ class Plan:
             "seed": derived_seed(config["seed"], source.name),
         }
 
+    def _code(self, job: Job) -> str:
+        runs = digest([job.estimators[0], job.classifier])
+        if runs not in self._codes:
+            self._codes[runs] = job_code(job.estimators[0], job.classifier)
+        return self._codes[runs]
+
     def _job(self, stage: str, source: Source, method: str, kind: str, **fields: Any) -> Job:
         protocol = self._protocol(source, kind)
         split_key = digest([source.key, protocol, self._splitting])
@@ -92,7 +102,7 @@ class Plan:
             stage, source.name, method, data=source.converted, folds=folds,
             seed=self.config["seed"], **fields,
         )  # fmt: skip
-        job = replace(job, code=job_code(job.estimators[0], job.classifier))
+        job = replace(job, code=self._code(job))
         located = {"data": None, "folds": split_key, "sized_like": _key_of(job.sized_like)}
         key = digest(asdict(job) | located)
         name = ".".join(map(file_name, (source.name, job.variant, key)))
