@@ -50,6 +50,15 @@ def test_the_whole_dag(workflow, in_scratch):
     assert "Nemenyi" in (workflow.folder / "report.html").read_text(encoding="utf-8")
 
 
+def test_only_a_rate_limit_that_the_user_sets_is_kept(new_workflow):
+    def free_jobs(name, *options):
+        said = new_workflow(name).run("results/demo/datasets.csv", "--verbose", *options, **ONE)
+        return max(map(int, re.findall(r"after job selection: .*'_job_count': (\d+)", said)))
+
+    assert free_jobs("default") > 100
+    assert free_jobs("limited", "--max-jobs-per-timespan", "7/1s") <= 7
+
+
 def test_only_what_changed_or_was_lost_runs_again(workflow):
     config = {**ONE, "methods": "ml-knn,rus"}
     workflow.run("scores", **config)

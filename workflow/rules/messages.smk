@@ -39,6 +39,7 @@ if workflow.dryrun:
 
 
 onstart:
+    scheduling.drop_default_rate_limit(workflow.scheduler)
     if runs_the_study():
         print(PLAN.summary(workflow.resource_settings.cores or 1), file=sys.stderr)
 

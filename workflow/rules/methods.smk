@@ -2,12 +2,6 @@
 
 from mlreduce.study import scheduling
 
-# Under a rate limit, each finished job leaves Snakemake a timer that polls every second until the
-# run ends, and a thousand of them fill a core. So the default limit goes; a user's own stays.
-LIMIT = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-if LIMIT and (LIMIT.max_jobs, LIMIT.timespan) == (100, 1):
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
 SCORES_NAME = Path(PLAN.jobs[0].output).name if PLAN.jobs else ""
 JOBS = {Path(job.output).parent.relative_to(RESULTS).as_posix(): job for job in PLAN.jobs}
 JOB_NAMES = {job.output: name for name, job in JOBS.items()}

@@ -61,3 +61,13 @@ def reopen_damaged_jobs(plan: Plan) -> None:
         scores = Path(job.output)
         if scores.is_file() and not all(job.record_path(*run).is_file() for run in job.runs()):
             scores.unlink()
+
+
+def drop_default_rate_limit(scheduler: Any) -> None:
+    """Under a limit, each finished job leaves Snakemake a timer that polls until the run ends.
+
+    A thousand of them fill a core. A limit that the user has set stays.
+    """
+    limit = scheduler.workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        scheduler.job_rate_limiter = None
