@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import WORDS, bit, empty_sets, holds, load, nothing, pack, size, store
+from mlreduce.bits import WORDS, bit, empty_sets, list_rows, load, nothing, pack, size, store
 from mlreduce.classifiers.binary_relevance import BinaryRelevance, ClassifierChain
 from mlreduce.classifiers.learners import plain_tree
 from mlreduce.classifiers.trees.histogram import Histogram
-from mlreduce.classifiers.trees.table import Cells, Table
+from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond
 from mlreduce.classifiers.trees.tree import CLASS, RIGHT_CHILD, TESTED, THRESHOLD, build_tree
 from mlreduce.classifiers.trees.workspace import Nodes
 from mlreduce.jit import hot_kernel, kernel
@@ -33,7 +33,7 @@ class _Block(NamedTuple):
     ones: np.ndarray  # the rows that have each 0/1 feature
     place_in_ones: np.ndarray
     reaching: np.ndarray  # the rows that reach each node
-    trains: np.ndarray
+    training_rows: np.ndarray
     leaves: np.ndarray
     # Each label's recent trees, found by a hash of their column. They lie in a ring of nodes,
     # and one is gone when the ring has come round to it.
@@ -64,7 +64,7 @@ class TreeFitness(BlockFitness):
             pack(X[:, nominal].astype(bool).toarray()),
             np.cumsum(nominal) - 1,
             empty_sets(rows + 2),
-            np.zeros(rows, dtype=bool),
+            np.zeros(rows, dtype=np.uint32),
             np.zeros(rows, dtype=np.int32),
             empty_sets(labels * _CACHED_TREES),
             np.zeros((labels * _CACHED_TREES, 2), dtype=np.int64),
@@ -108,11 +108,10 @@ def _predict(
         start, length = spans[entry, 0], spans[entry, 1]
         same = size(load(block.cached_columns, entry) ^ load(columns, source)) == 0
         if not (same and length and block.ring_end[0] - start <= len(ring)):
-            for row in range(len(block.trains)):
-                block.trains[row] = holds(columns, source, row)
+            rows = block.training_rows[: list_rows(columns, source, block.training_rows)]
             width = block.n_features + block.chained * places[step]
             y = block.y[label]
-            tree = build_tree(table, cells, hist, nodes, y, block.trains, width, block.leaves)
+            tree = build_tree(table, cells, hist, nodes, y, rows, width, block.leaves)
             start, length = block.ring_end[0], len(tree)
             if start % len(ring) + length > len(ring):
                 start += -start % len(ring)
@@ -141,12 +140,8 @@ def _apply(table: Table, block: _Block, tree: np.ndarray, out: np.ndarray, targe
         elif table.nominal[feature]:
             above = load(block.ones, block.place_in_ones[feature])
         else:
-            # Mark the side of the threshold that does not hold the zeros.
-            first, end = table.column_starts[feature], table.column_starts[feature + 1]
-            cut = first + np.searchsorted(table.column_values[first:end], threshold, side="right")
-            first, end = (cut, end) if threshold >= 0 else (first, cut)
             store(reaching, spare, nothing())
-            for row in table.column_rows[first:end]:
+            for row in rows_beyond(table, feature, threshold):
                 reaching[spare, row >> 6] |= bit(row)
             above = load(reaching, spare) if threshold >= 0 else ~load(reaching, spare)
         store(reaching, int(tree[node, RIGHT_CHILD]), load(reaching, node) & above)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlreduce.classifiers.trees.histogram import Histogram, clear, fill, subtract
 from mlreduce.classifiers.trees.splits import best_split
-from mlreduce.classifiers.trees.table import Cells, Table, value_at
+from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond, value_at
 from mlreduce.classifiers.trees.workspace import (
     CORRECT,
     FEATURE,
@@ -28,7 +28,7 @@ from mlreduce.jit import hot_kernel, inline, int64, part_kernel, uint64
 
 @part_kernel
 def _threshold(
-    table: Table, trains: np.ndarray, n_rows: int, feature: int, low: float, high: float
+    table: Table, places: np.ndarray, n_rows: int, feature: int, low: float, high: float
 ) -> float:
     """The largest value in the whole training set that is not above the cut's midpoint."""
     if table.nominal[feature]:
@@ -38,31 +38,44 @@ def _threshold(
     first, end = table.column_starts[feature], table.column_starts[feature + 1]
     place = first + np.searchsorted(table.column_values[first:end], middle, side="right") - 1
     while place >= first and table.column_values[place] > low:
-        if trains[table.column_rows[place]]:
+        if places[table.column_rows[place]] >= 0:
             low = table.column_values[place]
         place -= 1
     if low < 0 <= middle:
         filled = 0
         for row in table.column_rows[first:end]:
-            filled += trains[row]
+            filled += places[row] >= 0
         return 0.0 if filled < n_rows else low
     return low
 
 
+@inline
+def _rows_above(table: Table, nodes: Nodes, node: int, feature: int, threshold: float) -> int:
+    """List in spare_rows the rows that go right, by way of the column if that is shorter."""
+    first, size = int64(nodes.fields[node, FIRST_ROW]), int64(nodes.fields[node, SIZE])
+    column, count = rows_beyond(table, feature, threshold), uint64(0)
+    if threshold >= 0 and len(column) < 2 * size:
+        for row in column:
+            nodes.spare_rows[count] = row
+            count += uint64(uint64(nodes.places[row] - first) < uint64(size))
+    else:
+        for row in nodes.rows[first : first + size]:
+            nodes.spare_rows[count] = row
+            count += uint64(value_at(table, row, feature) > threshold)
+    return int64(count)
+
+
 @part_kernel
-def _partition(
-    table: Table, rows: np.ndarray, spare: np.ndarray, feature: int, threshold: float
-) -> int:
-    """Move the rows that go left to the front, and return their number."""
-    left, right = 0, 0
-    for row in rows:
-        goes_left = value_at(table, row, feature) <= threshold
-        rows[uint64(left)] = spare[uint64(right)] = row
-        left += goes_left
-        right += not goes_left
-    for place in range(right):
-        rows[left + place] = spare[place]
-    return left
+def _partition(table: Table, nodes: Nodes, node: int, feature: int, threshold: float) -> int:
+    """Move the rows that go right to the back, and return the number of the others."""
+    first = nodes.fields[node, FIRST_ROW]
+    end = first + nodes.fields[node, SIZE]
+    for row in nodes.spare_rows[: _rows_above(table, nodes, node, feature, threshold)]:
+        end -= 1
+        other, place = nodes.rows[uint64(end)], nodes.places[row]
+        nodes.rows[uint64(place)], nodes.places[other] = other, place
+        nodes.rows[uint64(end)], nodes.places[row] = row, end
+    return end - first
 
 
 @inline
@@ -88,15 +101,13 @@ def grow(
     hist: Histogram,
     nodes: Nodes,
     y: np.ndarray,
-    trains: np.ndarray,
+    training_rows: np.ndarray,
     width: int,
 ) -> int:
-    """Grow on the rows marked in `trains` and the first `width` features. Returns the nodes."""
-    fields = nodes.fields
-    n_rows = 0
-    for row in range(len(trains)):
-        nodes.rows[n_rows] = row
-        n_rows += trains[row]
+    """Grow on these rows and the first `width` features. Returns the number of nodes."""
+    fields, n_rows = nodes.fields, len(training_rows)
+    for place, row in enumerate(training_rows):
+        nodes.rows[place], nodes.places[row] = row, place
     # J48 leaves attributes with at least 0.3 values a row out of the mean gain, unless all are so.
     nominal_in_mean = 0.3 * n_rows > 2 or bool(table.nominal[:width].all())
     # Until a node is finished, FIRST_ROW is where its rows start in nodes.rows.
@@ -122,8 +133,8 @@ def grow(
             feature, low, high = best_split(table, cells, hist, size, entropy, nominal_in_mean)
             if feature < 0:
                 break
-            threshold = _threshold(table, trains, n_rows, feature, low, high)
-            n_left = _partition(table, rows, nodes.spare_rows, feature, threshold)
+            threshold = _threshold(table, nodes.places, n_rows, feature, low, high)
+            n_left = _partition(table, nodes, node, feature, threshold)
             left, right, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
             fields[node, FEATURE], fields[node, LEFT], fields[node, RIGHT] = feature, left, right
             nodes.threshold[node] = threshold
@@ -144,4 +155,6 @@ def grow(
         for row in rows:
             hist.by_class[y[row]], nodes.last_trip[row, 0] = 0, -1
             nodes.next_row[row], fields[node, FIRST_ROW] = fields[node, FIRST_ROW], row
+    for row in training_rows:
+        nodes.places[row] = -1
     return n_nodes

@@ -107,3 +107,13 @@ def value_at(table: Table, row: int, feature: int) -> float:
         place += half * (table.features[np.uint64(place + half)] <= feature)
         span -= half
     return table.values[place] if table.features[place] == feature else 0.0
+
+
+@inline
+def rows_beyond(table: Table, feature: int, threshold: float) -> np.ndarray:
+    """The rows on that side of a threshold which does not hold the zeros."""
+    first, end = table.column_starts[feature], table.column_starts[feature + 1]
+    if table.nominal[feature]:
+        return table.column_rows[first:end]
+    cut = first + np.searchsorted(table.column_values[first:end], threshold, side="right")
+    return table.column_rows[cut:end] if threshold >= 0 else table.column_rows[first:cut]

@@ -32,11 +32,11 @@ def build_tree(
     hist: Histogram,
     nodes: Nodes,
     y: np.ndarray,
-    trains: np.ndarray,
+    training_rows: np.ndarray,
     width: int,
     leaf_of_row: np.ndarray,
 ) -> np.ndarray:
-    n_nodes = grow(table, cells, hist, nodes, y, trains, width)
+    n_nodes = grow(table, cells, hist, nodes, y, training_rows, width)
     prune(table, nodes, y, n_nodes)
     fields, stack, parents = nodes.fields, nodes.stack, nodes.spare_stack
     tree = np.zeros((n_nodes, 4))
@@ -123,7 +123,7 @@ class TreeTrainer:
 
     def fit(self, y: np.ndarray, n_classes: int, rows: np.ndarray, width: int) -> Tree:
         """A tree on a mask of rows and the first `width` features."""
-        y, rows = y.astype(np.uint32), np.ascontiguousarray(rows)
+        y, rows = y.astype(np.uint32), np.flatnonzero(rows).astype(np.uint32)
         cells, hist, nodes = self.two_class_space if n_classes <= 2 else self._space(y, n_classes)
         leaves = np.empty(len(y), dtype=np.int32)
         tree = build_tree(self.table, cells, hist, nodes, y, rows, width, leaves)

@@ -26,6 +26,7 @@ class Nodes(NamedTuple):
     first_guest: np.ndarray  # by leaf: the rows that raising would add; -1 between uses
     next_guest: np.ndarray
     last_trip: np.ndarray  # by row: the subtree that it was last sent down, and where it ended
+    places: np.ndarray  # by row: where it is in `rows` while a tree grows on it; or else -1
     rows: np.ndarray
     spare_rows: np.ndarray
     stack: np.ndarray
@@ -45,6 +46,7 @@ def new_nodes(rows: int, n_classes: int, confidence: float) -> Nodes:
         np.full(most, -1, dtype=np.int32),
         np.empty(rows, dtype=np.int32),
         np.empty((rows, 2), dtype=np.int32),
+        np.full(rows, -1, dtype=np.int32),
         *np.empty((2, most), dtype=np.uint32),
         *np.empty((2, most), dtype=np.int32),
     )
