@@ -26,6 +26,8 @@ from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
 
 # A ratio this far below the best takes no part in the breaking of ties.
 _NEAR = 100 * TINY
+# In place of a split: there is none; one near the best ratio has less than the mean gain.
+_NONE, _TOO_WEAK = -1, -2
 
 
 class _Node(NamedTuple):
@@ -165,24 +167,21 @@ def _numeric_splits(
 
 @part_kernel
 def _first_best(hist: Histogram, splits: int, best_ratio: float, enough: float) -> int:
-    """The split that J48 ends with, going by feature and taking each one that is better by TINY.
-
-    -1 if there is none, and -2 if one near the best ratio has not gain enough.
-    """
+    """The split that J48 ends with, going by feature and taking each one that is better by TINY."""
     near, n_near = hist.near, 0
     for split in range(uint64(splits)):
         if hist.ratios[split] >= best_ratio - _NEAR and hist.ratios[split] > 0:
             if hist.gains[split] < enough:
-                return -2
+                return _TOO_WEAK
             near[n_near] = split
             n_near += 1
-    chosen, passed, ratio = -1, -1, 0.0
+    chosen, passed, ratio = _NONE, -1, 0.0
     while True:
-        following, feature = -1, len(hist.by_feature)
+        following, feature = _NONE, len(hist.by_feature)
         for split in near[:n_near]:
             if passed < hist.split_features[split] < feature and hist.ratios[split] > ratio + TINY:
                 following, feature = int64(split), int64(hist.split_features[split])
-        if following < 0:
+        if following == _NONE:
             return chosen
         chosen, passed, ratio = following, feature, hist.ratios[following]
 
@@ -194,9 +193,8 @@ def best_split(
     """The chosen feature or -1, and the values below and above its cut."""
     two_classes, slack = hist.n_classes == 2, 1e-3 * size
     least = max(hist.min_leaf, min(0.1 * size / hist.n_classes, 25))
-    node = _Node(
-        size, size + two_classes * (hist.by_class[1] << 32), entropy, math.ceil(least - TINY)
-    )
+    counted = size + two_classes * (hist.by_class[1] << 32)
+    node = _Node(size, counted, entropy, math.ceil(least - TINY))
     found = _nominal_splits(cells, hist, node, nominal_in_mean)
     features = _wake(hist, node.least) if size >= 2 * node.least else hist.awake[:0]
     for lazy in (two_classes, False):
@@ -209,19 +207,19 @@ def best_split(
             (found.total_gain + n_aside * most_gain) / (found.in_mean + n_aside),
         )
         chosen = _first_best(hist, found.splits, found.best_ratio, mean - slack)
-        if chosen != -2 or not n_aside:
+        if chosen != _TOO_WEAK or not n_aside:
             break
         features = hist.set_aside[:n_aside]
-    if chosen == -2:
+    if chosen == _TOO_WEAK:
         best_ratio = 0.0
         for split in range(uint64(found.splits)):
             hist.ratios[split] = ratio = hist.ratios[split] * (hist.gains[split] >= mean - slack)
             best_ratio = ratio if ratio > best_ratio else best_ratio
         chosen = _first_best(hist, found.splits, best_ratio, mean - slack)
-    if chosen < 0:
+    if chosen == _NONE:
         return -1, 0.0, 0.0
     feature = hist.split_features[chosen]
     if table.nominal[feature]:
         return int64(feature), 0.0, 1.0
-    low, high = values_around(cells, hist, feature, node.counted, int64(hist.split_lefts[chosen]))
+    low, high = values_around(cells, hist, feature, counted, int64(hist.split_lefts[chosen]))
     return int64(feature), low, high
