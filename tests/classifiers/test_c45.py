@@ -22,17 +22,22 @@ def test_equals_the_plain_tree(seed, rows, labels, kind):
     assert_plain_tree(X, Y[:rows])
 
 
-@settings(max_examples=25)
-@given(seed=st.integers(0, 10**6), labels=st.sampled_from([1, 1, 3]), signed=st.booleans())
-def test_equals_the_plain_tree_on_word_counts(seed, labels, signed):
+@settings(max_examples=40)
+@given(
+    seed=st.integers(0, 10**6),
+    labels=st.sampled_from([1, 3]),
+    share=st.sampled_from([0.07, 0.4]),
+    signed=st.booleans(),
+)
+def test_equals_the_plain_tree_on_word_counts(seed, labels, share, signed):
     """Rare words are set aside unscanned, and the trees are chains that get raised."""
     random = np.random.default_rng(seed)
     X = random.poisson(2 / np.arange(1, 41), (160, 40)) * random.choice(
         [1, -1 if signed else 1], 40
     )
     X = X + (X != 0) * random.random(X.shape) * (np.arange(40) % 3 == 0)
-    Y = (X != 0) @ random.normal(size=(40, labels)) + random.normal(size=(160, labels)) > 0.5
-    assert_plain_tree(X, Y[:120])
+    leaning = (X != 0) @ random.normal(size=(40, labels)) + random.normal(size=(160, labels))
+    assert_plain_tree(X, (leaning > np.quantile(leaning, 1 - share, axis=0))[:120])
 
 
 def assert_plain_tree(X, Y):

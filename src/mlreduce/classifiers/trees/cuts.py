@@ -1,5 +1,7 @@
 """The best cut of one numeric feature. Entropies are in bits, multiplied by the rows."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mlreduce.classifiers.trees.histogram import EMPTY_SIDE, LOWER_HALF, Histogram, list_cells
@@ -13,10 +15,47 @@ _MIN_GAP = 1e-5
 Cut = tuple[float, int, int]
 
 
+class Node(NamedTuple):
+    size: int
+    counted: int  # as the histogram has it: with two classes, the positives too
+    entropy: float
+    least: int  # the rows that a cut must leave on each side
+    majority: int
+
+
 @inline
-def two_class_entropy(xlogx: np.ndarray, count: int) -> float:
+def _two_class_entropy(xlogx: np.ndarray, count: int) -> float:
     rows, positives = uint64(count & LOWER_HALF), uint64(count >> 32)
     return xlogx[rows] - xlogx[positives] - xlogx[rows - positives]
+
+
+@inline
+def spread(xlogx: np.ndarray, size: int, side: int) -> float:
+    return xlogx[uint64(size)] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
+
+
+@inline
+def two_class_gain(xlogx: np.ndarray, node: Node, side: int) -> float:
+    after = _two_class_entropy(xlogx, side) + _two_class_entropy(xlogx, node.counted - side)
+    return node.entropy - after
+
+
+@inline
+def new_side(hist: Histogram) -> int:
+    """Empty hist.one_side, by raising the number that stands for zero. Returns that number."""
+    hist.state[EMPTY_SIDE] += len(hist.xlogx)
+    return hist.state[EMPTY_SIDE]
+
+
+@inline
+def move_to_side(hist: Histogram, empty: int, label: int, count: int) -> float:
+    """Move rows of one class to the side, and return how much that class's spread grows."""
+    xlogx, total, old = hist.xlogx, hist.by_class[label], max(0, hist.one_side[label] - empty)
+    new = old + count
+    hist.one_side[label] = empty + new
+    return (xlogx[uint64(old)] + xlogx[uint64(total - old)]) - (
+        xlogx[uint64(new)] + xlogx[uint64(total - new)]
+    )
 
 
 @inline
@@ -48,7 +87,7 @@ def two_class_cut(
     best, chosen, margin = before, 0, TINY * size
     for cut in range(candidates):
         left = lefts[cut]
-        after = two_class_entropy(xlogx, left) + two_class_entropy(xlogx, node - left)
+        after = _two_class_entropy(xlogx, left) + _two_class_entropy(xlogx, node - left)
         better = after < best - margin
         best, chosen = after if better else best, left if better else chosen
     return best, int64(candidates), chosen & LOWER_HALF
@@ -68,18 +107,12 @@ def _sweep(
 ) -> int:
     """Move listed cells to one side, short of the pivot. Cuts are written from `out` by `step`."""
     xlogx, room = hist.xlogx, uint64(size - 2 * least)
-    # Raising the number that stands for zero empties the side.
-    hist.state[EMPTY_SIDE] = empty = hist.state[EMPTY_SIDE] + len(xlogx)
+    empty = new_side(hist)
     rows, classes = 0, before - xlogx[uint64(size)]
     place, cell = first, hist.listed[uint64(first)]
     while place != pivot:
-        label, count, value = cells.label[cell], hist.by_cell[cell], cells.value[cell]
-        total, old = hist.by_class[label], max(0, hist.one_side[label] - empty)
-        new = old + count
-        hist.one_side[label] = empty + new
-        classes += (xlogx[uint64(old)] + xlogx[uint64(total - old)]) - (
-            xlogx[uint64(new)] + xlogx[uint64(total - new)]
-        )
+        count, value = hist.by_cell[cell], cells.value[cell]
+        classes += move_to_side(hist, empty, cells.label[cell], count)
         rows += count
         hist.cut_entropies[uint64(out)] = classes + xlogx[uint64(rows)] + xlogx[uint64(size - rows)]
         hist.cut_lefts[uint64(out)] = rows if step > 0 else size - rows

@@ -130,7 +130,9 @@ def grow(
             if not counted:
                 fill(table, cells, hist, y, rows, width)
                 counted = True
-            feature, low, high = best_split(table, cells, hist, size, entropy, nominal_in_mean)
+            majority = int64(fields[node, MAJORITY])
+            split = best_split(table, cells, hist, size, majority, entropy, nominal_in_mean)
+            feature, low, high = split
             if feature < 0:
                 break
             threshold = _threshold(table, nodes.places, n_rows, feature, low, high)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlreduce.classifiers.trees.cuts import (
+    Node,
     many_class_cut,
+    spread,
     two_class_cut,
-    two_class_entropy,
+    two_class_gain,
     values_around,
 )
 from mlreduce.classifiers.trees.histogram import (
@@ -20,6 +22,7 @@ from mlreduce.classifiers.trees.histogram import (
     Histogram,
     list_cells,
 )
+from mlreduce.classifiers.trees.limits import gain_at_run_ends, purest_side
 from mlreduce.classifiers.trees.table import Cells, Table
 from mlreduce.classifiers.trees.workspace import TINY
 from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
@@ -28,13 +31,6 @@ from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
 _NEAR = 100 * TINY
 # In place of a split: there is none; one near the best ratio has less than the mean gain.
 _NONE, _TOO_WEAK = -1, -2
-
-
-class _Node(NamedTuple):
-    size: int
-    counted: int  # as the histogram has it: with two classes, the positives too
-    entropy: float
-    least: int  # the rows that a cut must leave on each side
 
 
 class _Found(NamedTuple):
@@ -47,28 +43,17 @@ class _Found(NamedTuple):
 
 
 @inline
-def _spread(xlogx: np.ndarray, size: int, side: int) -> float:
-    return xlogx[uint64(size)] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
-
-
-@inline
-def _two_class_gain(xlogx: np.ndarray, node: _Node, side: int) -> float:
-    after = two_class_entropy(xlogx, side) + two_class_entropy(xlogx, node.counted - side)
-    return node.entropy - after
-
-
-@inline
-def _many_class_gain(cells: Cells, hist: Histogram, feature: int, spread: float) -> float:
-    xlogx, gain = hist.xlogx, spread
+def _many_class_gain(cells: Cells, hist: Histogram, feature: int, overall: float) -> float:
+    xlogx, gain = hist.xlogx, overall
     listed = list_cells(hist, cells.starts[feature], cells.starts[uint64(feature + 1)], 0)
     for place in range(uint64(listed)):
         cell = hist.listed[place]
-        gain -= _spread(xlogx, hist.by_class[cells.label[cell]], hist.by_cell[cell])
+        gain -= spread(xlogx, hist.by_class[cells.label[cell]], hist.by_cell[cell])
     return gain
 
 
 @part_kernel
-def _nominal_splits(cells: Cells, hist: Histogram, node: _Node, in_mean: bool) -> _Found:
+def _nominal_splits(cells: Cells, hist: Histogram, node: Node, in_mean: bool) -> _Found:
     """A feature that cannot split this node cannot split one below it, and leaves the list."""
     room = uint64(node.size - 2 * hist.min_leaf)
     kept = uint64(0)
@@ -80,13 +65,13 @@ def _nominal_splits(cells: Cells, hist: Histogram, node: _Node, in_mean: bool) -
     for place in range(kept):
         hist.split_features[place] = feature = hist.nominal[place]
         count = hist.by_feature[feature]
-        spread = _spread(hist.xlogx, node.size, count & LOWER_HALF)
+        overall = spread(hist.xlogx, node.size, count & LOWER_HALF)
         if hist.n_classes == 2:
-            gain = _two_class_gain(hist.xlogx, node, count)
+            gain = two_class_gain(hist.xlogx, node, count)
         else:
-            gain = _many_class_gain(cells, hist, feature, spread)
+            gain = _many_class_gain(cells, hist, feature, overall)
         hist.gains[place] = gain = gain if gain >= TINY else 0.0
-        hist.ratios[place] = ratio = gain / spread
+        hist.ratios[place] = ratio = gain / overall
         total_gain += gain
         best_ratio = ratio if ratio > best_ratio else best_ratio
     return _Found(int64(kept), int64(kept) * in_mean, total_gain * in_mean, best_ratio)
@@ -113,42 +98,38 @@ def _wake(hist: Histogram, least: int) -> np.ndarray:
     return hist.awake[: state[AWAKE]]
 
 
-@inline
-def _purest(xlogx: np.ndarray, node: _Node, count: int, positive: bool) -> tuple[float, float]:
-    """The gain and ratio of the best side that a cut could make of `count` rows of one class."""
-    rows = max(count, node.least)
-    gain = _two_class_gain(xlogx, node, rows + ((count if positive else rows - count) << 32))
-    return gain, gain / _spread(xlogx, node.size, rows)
-
-
 @part_kernel
 def _numeric_splits(
-    cells: Cells, hist: Histogram, node: _Node, features: np.ndarray, found: _Found, lazy: bool
+    cells: Cells, hist: Histogram, node: Node, features: np.ndarray, found: _Found, limit: float
 ) -> tuple[_Found, int, float]:
-    """If lazy, set aside the features with too few rows of either class to reach the best ratio.
+    """Scan the features, but set aside those that can reach neither the best ratio nor the limit.
 
-    Also returns their number, and a limit to their gains.
+    Also returns their number, and the most that one of them can gain.
     """
     xlogx, size = hist.xlogx, node.size
     splits, in_mean, total_gain, best_ratio = found
     n_aside, most_gain, few_positives, few_negatives = 0, 0.0, -1, -1
     for feature in features:
-        count = hist.by_feature[feature]
-        positives, negatives = count >> 32, (count & LOWER_HALF) - (count >> 32)
-        # Up to half of the rows, a side's ratio only falls as the other class joins it.
-        if lazy and 2 * (positives + negatives) <= size:
+        count, bar, hopeless = hist.by_feature[feature], best_ratio - _NEAR, False
+        if hist.n_classes > 2:
+            gain = gain_at_run_ends(cells, hist, feature, node)
+            hopeless = gain < min(limit, bar * spread(xlogx, size, node.least))
+            most_gain = max(most_gain, gain if hopeless else 0)
+        elif 2 * (count & LOWER_HALF) <= size:
+            positives, negatives = count >> 32, (count & LOWER_HALF) - (count >> 32)
             if positives > few_positives:
-                gain, ratio = _purest(xlogx, node, positives, True)
-                if ratio < best_ratio - _NEAR:
+                gain, ratio = purest_side(xlogx, node, positives, True)
+                if ratio < bar and gain < limit:
                     few_positives, most_gain = positives, max(most_gain, gain)
             if negatives > few_negatives:
-                gain, ratio = _purest(xlogx, node, negatives, False)
-                if ratio < best_ratio - _NEAR:
+                gain, ratio = purest_side(xlogx, node, negatives, False)
+                if ratio < bar and gain < limit:
                     few_negatives, most_gain = negatives, max(most_gain, gain)
-            if positives <= few_positives and negatives <= few_negatives:
-                hist.set_aside[uint64(n_aside)] = feature
-                n_aside += 1
-                continue
+            hopeless = positives <= few_positives and negatives <= few_negatives
+        if hopeless:
+            hist.set_aside[uint64(n_aside)] = feature
+            n_aside += 1
+            continue
         if hist.n_classes == 2:
             cut = two_class_cut(cells, hist, feature, node.counted, node.least, node.entropy)
         else:
@@ -157,7 +138,7 @@ def _numeric_splits(
         # The MDL correction is log2(candidates).
         gain = node.entropy - after - xlogx[uint64(candidates)] / max(1, candidates)
         if gain > TINY * size:
-            place, ratio = uint64(splits), gain / _spread(xlogx, size, left)
+            place, ratio = uint64(splits), gain / spread(xlogx, size, left)
             hist.split_features[place], hist.split_lefts[place] = feature, left
             hist.gains[place], hist.ratios[place] = gain, ratio
             splits, in_mean, total_gain = splits + 1, in_mean + 1, total_gain + gain
@@ -188,17 +169,24 @@ def _first_best(hist: Histogram, splits: int, best_ratio: float, enough: float) 
 
 @part_kernel
 def best_split(
-    table: Table, cells: Cells, hist: Histogram, size: int, entropy: float, nominal_in_mean: bool
+    table: Table,
+    cells: Cells,
+    hist: Histogram,
+    size: int,
+    majority: int,
+    entropy: float,
+    nominal_in_mean: bool,
 ) -> tuple[int, float, float]:
     """The chosen feature or -1, and the values below and above its cut."""
     two_classes, slack = hist.n_classes == 2, 1e-3 * size
     least = max(hist.min_leaf, min(0.1 * size / hist.n_classes, 25))
     counted = size + two_classes * (hist.by_class[1] << 32)
-    node = _Node(size, counted, entropy, math.ceil(least - TINY))
+    node = Node(size, counted, entropy, math.ceil(least - TINY), majority)
     found = _nominal_splits(cells, hist, node, nominal_in_mean)
     features = _wake(hist, node.least) if size >= 2 * node.least else hist.awake[:0]
-    for lazy in (two_classes, False):
-        found, n_aside, most_gain = _numeric_splits(cells, hist, node, features, found, lazy)
+    limit = np.inf
+    while True:
+        found, n_aside, most_gain = _numeric_splits(cells, hist, node, features, found, limit)
         if not found.in_mean + n_aside:
             return -1, 0.0, 0.0
         # Features that were set aside can raise the mean no higher than this.
@@ -209,7 +197,7 @@ def best_split(
         chosen = _first_best(hist, found.splits, found.best_ratio, mean - slack)
         if chosen != _TOO_WEAK or not n_aside:
             break
-        features = hist.set_aside[:n_aside]
+        features, limit = hist.set_aside[:n_aside], 0.6 * most_gain - TINY
     if chosen == _TOO_WEAK:
         best_ratio = 0.0
         for split in range(uint64(found.splits)):
