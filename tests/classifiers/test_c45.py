@@ -75,3 +75,9 @@ def test_gives_the_trees_of_j48_on_emotions(mirror):
 def test_is_a_scikit_learn_classifier():
     results = check_estimator(mr.C45(), on_skip=None, on_fail=None)
     assert [result["check_name"] for result in results if result["status"] == "failed"] == []
+
+
+@pytest.mark.parametrize("rows, leaves", [(500, 1), (700, 2)])
+def test_a_large_node_may_be_cut_at_25_rows_whatever_min_leaf(rows, leaves):
+    y = np.arange(rows) < 27
+    assert mr.C45(min_leaf=30).fit(2.5 * y[:, None], y).get_n_leaves() == leaves

@@ -10,6 +10,8 @@ from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
 
 # With two classes, a count's lower half holds all rows and its upper half the positives.
 LOWER_HALF = 2**32 - 1
+# However large a node, a cut may leave as few rows as this on one side.
+LEAST_CAP = 25
 
 # The places of Histogram.state: the lengths of three lists, the rows that wake a numeric feature,
 # and the number that stands for zero in Histogram.one_side.
@@ -95,18 +97,18 @@ def _entries(table: Table, row: int, width: int) -> range:
 def fill(
     table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
 ) -> None:
-    """Count the rows, and list the features that `min_leaf` of them have.
+    """Count the rows, and list the features that enough of them have for a split.
 
     Here and in the scans, entries are written ahead and kept by advancing a counter, because
     branches would mispredict.
     """
-    found = uint64(0)
+    found, enough = uint64(0), uint32(min(hist.min_leaf, LEAST_CAP))
     for row in rows:
         weight = _weight(hist, y[row])
         for entry in _entries(table, row, width):
             hist.numeric[found] = feature = table.features[entry]
             hist.by_feature[feature] = count = hist.by_feature[feature] + weight
-            found += uint64(uint32(count) == uint32(hist.min_leaf))
+            found += uint64(uint32(count) == enough)
             if hist.counts_cells:
                 cell = cells.of_entry[entry]
                 hist.by_cell[cell] += weight

@@ -16,6 +16,7 @@ from mlreduce.classifiers.trees.cuts import (
 from mlreduce.classifiers.trees.histogram import (
     AWAKE,
     LEAST,
+    LEAST_CAP,
     LOWER_HALF,
     NOMINAL,
     NUMERIC,
@@ -92,7 +93,7 @@ def _wake(hist: Histogram, least: int) -> np.ndarray:
     state, features = hist.state, hist.awake[: hist.state[AWAKE]]
     if least != state[LEAST]:
         features = hist.numeric[: state[NUMERIC]]
-        state[NUMERIC] = _with_rows(hist, features, hist.min_leaf, hist.numeric)
+        state[NUMERIC] = _with_rows(hist, features, min(hist.min_leaf, LEAST_CAP), hist.numeric)
         features = hist.numeric[: state[NUMERIC]]
     state[AWAKE], state[LEAST] = _with_rows(hist, features, least, hist.awake), least
     return hist.awake[: state[AWAKE]]
@@ -179,7 +180,9 @@ def best_split(
 ) -> tuple[int, float, float]:
     """The chosen feature or -1, and the values below and above its cut."""
     two_classes, slack = hist.n_classes == 2, 1e-3 * size
-    least = max(hist.min_leaf, min(0.1 * size / hist.n_classes, 25))
+    # As in J48, the cap applies even where it is below min_leaf.
+    least = 0.1 * size / hist.n_classes
+    least = hist.min_leaf if least <= hist.min_leaf else min(least, LEAST_CAP)
     counted = size + two_classes * (hist.by_class[1] << 32)
     node = Node(size, counted, entropy, math.ceil(least - TINY), majority)
     found = _nominal_splits(cells, hist, node, nominal_in_mean)
