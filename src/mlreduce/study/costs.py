@@ -9,11 +9,11 @@ def fold_seconds(cost: str, source: Source, evaluations: int | None) -> float:
     """Processor time of one fold, by formulas fitted loosely to the reference run."""
     thousands, labels = 0.9 * source.rows / 1000, source.labels
     neighbours = 0.01 + 0.012 * thousands**2
-    trees = thousands * (0.001 * labels + 0.004 * source.inputs**0.5)
+    trees = thousands * (0.0002 * labels + 0.0022 * source.inputs**0.5)
     evaluation = {
-        "knn search": 7e-5 + 3.5e-7 * labels,
-        "local_k search": 1e-3 + 1e-5 * labels,
-        "trees search": 8e-3 + 2e-5 * labels,
+        "knn search": 6e-5 + 4e-7 * labels,
+        "local_k search": 4e-4 + 8.5e-6 * labels,
+        "trees search": 4.6e-3 + 9e-6 * labels,
     }
     if cost in evaluation:
         return neighbours + thousands * (evaluations or 0) * evaluation[cost]
@@ -21,9 +21,9 @@ def fold_seconds(cost: str, source: Source, evaluations: int | None) -> float:
         "knn": neighbours,
         "compact": 2 * neighbours + 0.1 * thousands,
         "trees": trees,
-        "tree ensemble": 8 * trees,
+        "tree ensemble": 7 * trees,
         "ranking": 8 * neighbours,
-        "foreign": 1 + 5 * trees,
+        "foreign": 1 + 10 * trees,
     }[cost]
 
 
