@@ -1,9 +1,14 @@
 """Data reduction for multi-label learning."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
+from mlreduce.moved import OldNames
+
 __version__ = "0.1.0"
+
+sys.meta_path.append(OldNames())
 
 # Names load on first use, so that a workflow job imports only the method that it runs.
 HOMES = {

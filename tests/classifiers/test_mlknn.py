@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.metrics import pairwise_distances
 
 import mlreduce as mr
-from mlreduce.classifiers.neighbours import RESOLUTION, Index
-from mlreduce.classifiers.space import Space
+from mlreduce.neighbours.index import RESOLUTION, Index
+from mlreduce.neighbours.space import Space
 from mlreduce.validation import canonical
 
 

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from mlreduce import storage
 from mlreduce.report import names
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import COLUMNS, load_study
+from mlreduce.results import storage
 
 # id: label, role, budget, lead in every F1, reduction
 METHODS = {

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import mlreduce as mr
-from mlreduce.classifiers.neighbours import RESOLUTION
-from mlreduce.classifiers.space import Space
 from mlreduce.classifiers.thresholds import LEVELS, best_quality, fit_thresholds
+from mlreduce.neighbours.index import RESOLUTION
+from mlreduce.neighbours.space import Space
 from mlreduce.selection.elimination import _worth, nearest_kept
 from mlreduce.validation import canonical
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from sklearn.naive_bayes import GaussianNB
 
 import mlreduce as mr
-from mlreduce.bits import pack, unpack
-from mlreduce.selection.blocks import block_fitness
+from mlreduce.kernels.bits import pack, unpack
+from mlreduce.selection.evolution.blocks import block_fitness
 from mlreduce.validation import canonical
 
 seeds = st.integers(0, 10**6)

@@ -5,12 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlreduce as mr
-from mlreduce.bits import CAPACITY, empty_sets, pack, unpack
-from mlreduce.selection.blocks import block_fitness
-from mlreduce.selection.chc import Population, evolve
-from mlreduce.selection.chromosomes import draw, half_uniform_crossover, undersampling, uniform
+from mlreduce.kernels.bits import CAPACITY, empty_sets, pack, unpack
+from mlreduce.kernels.draws import new_state
 from mlreduce.selection.coop import most_voted
-from mlreduce.selection.draws import new_state
+from mlreduce.selection.evolution.blocks import block_fitness
+from mlreduce.selection.evolution.chc import Population, evolve
+from mlreduce.selection.evolution.chromosomes import (
+    draw,
+    half_uniform_crossover,
+    undersampling,
+    uniform,
+)
 from mlreduce.validation import canonical
 
 X, Y = plain.problem(0, 200, labels=5)

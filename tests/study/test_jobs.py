@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import mlreduce as mr
-from mlreduce import storage
 from mlreduce.datasets.generated import generate
-from mlreduce.score_tables import read_rows
+from mlreduce.results import storage
+from mlreduce.results.tables import read_rows
 from mlreduce.study.collect import collect
 from mlreduce.study.fitting import Record, fit_method, fit_ranking
 from mlreduce.study.folds import TEST, TRAIN, UNUSED, split, write_folds

@@ -1,7 +1,7 @@
 import pytest
 
 from mlreduce.paths import PROJECT
-from mlreduce.score_tables import read_rows
+from mlreduce.results.tables import read_rows
 from mlreduce.study.collect import collect
 from mlreduce.study.folds import write_folds
 from mlreduce.study.plan import Plan

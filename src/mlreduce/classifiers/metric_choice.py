@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import METRICS, Space
 from mlreduce.classifiers.thresholds import best_quality
-from mlreduce.classifiers.votes import vote_shares
-from mlreduce.validation import Matrix
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import METRICS, Space
+from mlreduce.neighbours.votes import vote_shares
+from mlreduce.validation import Matrix, check_option
 
 _SAMPLE = 2000
 _NEIGHBOURS = 15
@@ -25,3 +25,9 @@ def best_metric(X: Matrix, Y: np.ndarray) -> str:
         return best_quality(vote_shares(found, apart, labels, _NEIGHBOURS), truth)
 
     return max(METRICS, key=quality)
+
+
+def fit_space(X: Matrix, Y: np.ndarray, metric: str) -> Space:
+    """The space of a metric; "auto" takes the one whose neighbours predict Y best."""
+    check_option("metric", metric, (*METRICS, "auto"))
+    return Space(X, best_metric(X, Y) if metric == "auto" else metric)

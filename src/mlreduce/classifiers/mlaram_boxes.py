@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mlreduce.jit import inline, kernel
+from mlreduce.kernels.compiling import inline, kernel
 from mlreduce.validation import Matrix
 
 # The choice parameter of adaptive resonance theory, at scikit-multilearn's value.

@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.utils import gen_even_slices
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.neighbours import Index, insert_nearer
-from mlreduce.classifiers.space import fit_space
-from mlreduce.jit import hot_kernel, kernel
+from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.kernels.compiling import hot_kernel, kernel
+from mlreduce.neighbours.index import Index, insert_nearer
 from mlreduce.validation import (
     Matrix,
     check_integer,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlreduce.jit import kernel
+from mlreduce.kernels.compiling import kernel
 
 LEVELS = np.arange(1, 50) / 50
 # A label's own threshold must beat the common one by so many standard errors for each factor of e

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mlreduce.storage import load_arrays, save_arrays
+from mlreduce.results.storage import load_arrays, save_arrays
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
 MAX_SPARSE_DENSITY = 0.25

@@ -11,7 +11,7 @@ from requests import HTTPError, RequestException
 
 from mlreduce.datasets.catalogue import Entry, File, local_file, locate, missing_message
 from mlreduce.errors import InputError
-from mlreduce.storage import atomic
+from mlreduce.results.storage import atomic
 
 RETRY_WAITS = (1.0, 4.0)  # seconds
 TIMEOUT = 30

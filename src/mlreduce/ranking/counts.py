@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from mlreduce.jit import kernel
+from mlreduce.kernels.compiling import kernel
 from mlreduce.labelsets import number_labelsets
 from mlreduce.validation import Matrix
 

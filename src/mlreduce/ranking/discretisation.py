@@ -7,7 +7,7 @@ follows the non-zeros however many rows and classes there are.
 
 import numpy as np
 
-from mlreduce.jit import inline, kernel
+from mlreduce.kernels.compiling import inline, kernel
 from mlreduce.validation import Matrix
 
 REST = -1

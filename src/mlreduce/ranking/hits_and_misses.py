@@ -6,7 +6,7 @@ worst distance. Which tied rows survive depends on that whole history, so the sc
 
 import numpy as np
 
-from mlreduce.jit import hot_kernel, inline, kernel
+from mlreduce.kernels.compiling import hot_kernel, inline, kernel
 
 
 def class_lists(targets: np.ndarray) -> tuple[np.ndarray, ...]:

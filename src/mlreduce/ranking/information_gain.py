@@ -5,7 +5,7 @@ The entropy of counts c that sum to N is (N·log N − Σ c·log c)/N, so a tabl
 
 import numpy as np
 
-from mlreduce.jit import kernel
+from mlreduce.kernels.compiling import kernel
 from mlreduce.ranking.counts import label_counts, labelset_counts
 from mlreduce.ranking.discretisation import discretised_gains
 from mlreduce.validation import Matrix

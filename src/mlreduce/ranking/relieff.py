@@ -7,8 +7,8 @@ other terms are sums over single rows. Memory is linear in the data.
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.space import Space
-from mlreduce.jit import inline, kernel
+from mlreduce.kernels.compiling import inline, kernel
+from mlreduce.neighbours.space import Space
 from mlreduce.ranking.hits_and_misses import class_lists, find_neighbours
 from mlreduce.validation import Matrix
 

@@ -5,7 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from mlreduce import storage
 from mlreduce.errors import unknown
 from mlreduce.report import notes
 from mlreduce.report.figures import style
@@ -17,6 +16,7 @@ from mlreduce.report.page import as_page
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import NotApplicable, Study, load_study
 from mlreduce.report.table import Table
+from mlreduce.results import storage
 
 
 class Made(NamedTuple):

@@ -8,9 +8,9 @@ import nbformat
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from mlreduce import storage
 from mlreduce.errors import InputError
 from mlreduce.report.study import load_study
+from mlreduce.results import storage
 
 
 def execute_notebook(source: Path, scores: Path, out: Path) -> Path:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlreduce.report.table import Cell, Table
-from mlreduce.score_tables import FORMULA_STARTS
+from mlreduce.results.tables import FORMULA_STARTS
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#]")
 # Jupyter and GitHub pair dollar signs into formulas before they read backslashes.

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlreduce import score_tables, storage
 from mlreduce.errors import InputError
 from mlreduce.report import names
+from mlreduce.results import storage
+from mlreduce.results import tables as score_tables
 
 COLUMNS = {Path(name).stem: columns for name, columns in score_tables.COLUMNS.items()}
 _TEXT_COLUMNS = ("dataset", "method", "protocol", "curve", "family")

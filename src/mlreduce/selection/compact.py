@@ -8,10 +8,10 @@ from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.metric_choice import best_metric
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import METRICS, Space
 from mlreduce.classifiers.thresholds import best_quality, fit_thresholds
-from mlreduce.classifiers.votes import vote_shares
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import METRICS, Space
+from mlreduce.neighbours.votes import vote_shares
 from mlreduce.selection.base import take_rows
 from mlreduce.selection.elimination import eliminate, nearest_kept
 from mlreduce.validation import Matrix, check_integer, check_number, check_option

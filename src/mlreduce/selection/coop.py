@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlreduce.bits import (
+from mlreduce.kernels.bits import (
     CAPACITY,
     WORDS,
     bit,
@@ -16,14 +16,19 @@ from mlreduce.bits import (
     store,
     tally,
 )
-from mlreduce.jit import hot_kernel, kernel
+from mlreduce.kernels.compiling import hot_kernel, kernel
+from mlreduce.kernels.draws import new_state, random_below, random_share
+from mlreduce.kernels.simd import aligned_zeros
 from mlreduce.selection.base import RowSelector
-from mlreduce.selection.blocks import BlockSearch
-from mlreduce.selection.chc import Outcome, Population
-from mlreduce.selection.chromosomes import Distribution, draw, half_uniform_crossover, uniform
-from mlreduce.selection.draws import new_state, random_below, random_share
-from mlreduce.selection.fitness import BlockFitness
-from mlreduce.simd import aligned_zeros
+from mlreduce.selection.evolution.blocks import BlockSearch
+from mlreduce.selection.evolution.chc import Outcome, Population
+from mlreduce.selection.evolution.chromosomes import (
+    Distribution,
+    draw,
+    half_uniform_crossover,
+    uniform,
+)
+from mlreduce.selection.evolution.fitness import BlockFitness
 from mlreduce.validation import Matrix, check_integer, check_number
 
 _MUTATION = 0.1

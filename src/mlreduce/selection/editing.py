@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import Space
 from mlreduce.labelsets import imbalance_ratios
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import Space
 from mlreduce.selection.base import RowSelector
 from mlreduce.validation import Matrix, check_integer, check_number
 

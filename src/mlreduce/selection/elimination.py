@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import Space
-from mlreduce.classifiers.votes import vote_weights
-from mlreduce.jit import kernel
+from mlreduce.kernels.compiling import kernel
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import Space
+from mlreduce.neighbours.votes import vote_weights
 from mlreduce.validation import Matrix
 
 _VOTERS = 25

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from mlreduce.selection.base import RowSelector
-from mlreduce.selection.blocks import BlockSearch
-from mlreduce.selection.chc import Outcome, evolve
-from mlreduce.selection.chromosomes import uniform
-from mlreduce.selection.fitness import BlockFitness
+from mlreduce.selection.evolution.blocks import BlockSearch
+from mlreduce.selection.evolution.chc import Outcome, evolve
+from mlreduce.selection.evolution.chromosomes import uniform
+from mlreduce.selection.evolution.fitness import BlockFitness
 from mlreduce.validation import Matrix, check_integer
 
 

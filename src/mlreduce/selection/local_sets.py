@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mlreduce.bits import popcount
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel
+from mlreduce.kernels.bits import popcount
+from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import Space
 from mlreduce.selection.base import RowSelector
 from mlreduce.validation import Matrix, check_number
 

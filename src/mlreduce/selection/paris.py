@@ -6,10 +6,10 @@ from sklearn.base import clone
 
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.selection.base import Selector
-from mlreduce.selection.blocks import BlockSearch
-from mlreduce.selection.chc import Outcome, evolve
-from mlreduce.selection.chromosomes import undersampling, uniform
-from mlreduce.selection.fitness import BlockFitness
+from mlreduce.selection.evolution.blocks import BlockSearch
+from mlreduce.selection.evolution.chc import Outcome, evolve
+from mlreduce.selection.evolution.chromosomes import undersampling, uniform
+from mlreduce.selection.evolution.fitness import BlockFitness
 from mlreduce.validation import check_integer, check_option
 
 
@@ -83,6 +83,6 @@ class PARIS(BlockSearch, Selector):
             start = uniform(len(Y), Y.shape[1], self.p)
         if self.search == "chc":
             return evolve(fitness, start, self.population_size, budget, seed)
-        from mlreduce.selection.per_label import coevolve
+        from mlreduce.selection.evolution.per_label import coevolve
 
         return coevolve(fitness, start, self.label_population_size, budget, seed)

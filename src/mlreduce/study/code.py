@@ -65,10 +65,10 @@ def _our_modules(paths: set[str], items: list[tuple[str, Any]]) -> set[str]:
     if ("metric", "auto") in items:
         modules.add("mlreduce.classifiers.metric_choice")
     if ("search", "per-label") in items:
-        modules.add("mlreduce.selection.per_label")
+        modules.add("mlreduce.selection.evolution.per_label")
     searches = any(key == "max_evaluations" for key, _ in items)
     if searches and "mlreduce.classifiers.binary_relevance" in modules:
-        modules.add("mlreduce.selection.tree_fitness")
+        modules.add("mlreduce.selection.evolution.tree_fitness")
     return {module for module in modules - {"mlreduce"} if source_file(module).is_file()}
 
 

@@ -12,8 +12,8 @@ from typing import Any
 from mlreduce.datasets.catalogue import catalogue, missing_message
 from mlreduce.errors import InputError
 from mlreduce.paths import PROJECT
-from mlreduce.score_tables import read_rows, write_table
-from mlreduce.storage import load_json, save_json
+from mlreduce.results.storage import load_json, save_json
+from mlreduce.results.tables import read_rows, write_table
 from mlreduce.study.datasets import downloads_folder
 from mlreduce.study.job import Job
 from mlreduce.study.plan import Plan, job_key

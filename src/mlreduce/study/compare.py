@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from mlreduce.datasets.options import label_file, parse_options
 from mlreduce.errors import InputError
-from mlreduce.storage import load_json
+from mlreduce.results.storage import load_json
 from mlreduce.study.folds import write_folds
 from mlreduce.study.plan import Plan
 from mlreduce.study.runner import run_folds

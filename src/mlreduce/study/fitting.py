@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset
-from mlreduce.storage import load_arrays, save_arrays
+from mlreduce.results.storage import load_arrays, save_arrays
 from mlreduce.study.folds import TEST, TRAIN
 from mlreduce.validation import binary_matrix
 

@@ -8,7 +8,7 @@ import numpy as np
 from mlreduce.datasets.dataset import load_dataset
 from mlreduce.datasets.folds import holdouts, random_folds, stratified_folds
 from mlreduce.errors import InputError
-from mlreduce.storage import load_arrays, save_arrays
+from mlreduce.results.storage import load_arrays, save_arrays
 
 UNUSED, TRAIN, TEST = -1, 0, 1
 _TEST_SHARE = 0.3

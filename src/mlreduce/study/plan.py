@@ -10,7 +10,7 @@ from typing import Any
 
 from mlreduce.errors import InputError, unknown
 from mlreduce.fingerprint import code_digest, digest, file_digest, source_file
-from mlreduce.storage import load_json
+from mlreduce.results.storage import load_json
 from mlreduce.study.code import job_code
 from mlreduce.study.config import resolve
 from mlreduce.study.costs import START_UP_SECONDS, duration, fold_seconds

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from mlreduce.errors import InputError
-from mlreduce.storage import atomic, load_json
+from mlreduce.results.storage import atomic, load_json
 from mlreduce.study.score_files import STAGE_FILES
 
 

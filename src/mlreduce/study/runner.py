@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from mlreduce.datasets.dataset import Dataset, load_dataset
 from mlreduce.errors import InputError
-from mlreduce.storage import load_json, save_json
+from mlreduce.results.storage import load_json, save_json
 from mlreduce.study.code import job_code
 from mlreduce.study.fitting import Record, fit_method, fit_ranking
 from mlreduce.study.folds import TRAIN, load_folds

@@ -12,7 +12,7 @@ from mlreduce.datasets.download import fetch
 from mlreduce.datasets.generated import generate
 from mlreduce.datasets.load import load
 from mlreduce.datasets.options import source_files
-from mlreduce.storage import save_json
+from mlreduce.results.storage import save_json
 from mlreduce.study.datasets import Source, checksum
 from mlreduce.study.fitting import missing_values
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlreduce.classifiers.trees.histogram import EMPTY_SIDE, LOWER_HALF, Histogram, list_cells
 from mlreduce.classifiers.trees.table import Cells
 from mlreduce.classifiers.trees.workspace import TINY
-from mlreduce.jit import inline, int64, part_kernel, uint64
+from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 
 _MIN_GAP = 1e-5
 

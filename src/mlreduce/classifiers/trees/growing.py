@@ -23,7 +23,7 @@ from mlreduce.classifiers.trees.workspace import (
     TINY,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline, int64, part_kernel, uint64
+from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel, uint64
 
 
 @part_kernel

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import bit, lowest_bit
 from mlreduce.classifiers.trees.table import Cells, Table
-from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
+from mlreduce.kernels.bits import bit, lowest_bit
+from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 
 # With two classes, a count's lower half holds all rows and its upper half the positives.
 LOWER_HALF = 2**32 - 1

@@ -5,7 +5,7 @@ import numpy as np
 from mlreduce.classifiers.trees.cuts import Node, move_to_side, new_side, spread, two_class_gain
 from mlreduce.classifiers.trees.histogram import LOWER_HALF, Histogram, list_cells
 from mlreduce.classifiers.trees.table import Cells
-from mlreduce.jit import inline, int64, part_kernel, uint64
+from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 
 
 @inline

@@ -20,7 +20,7 @@ from mlreduce.classifiers.trees.workspace import (
     TINY,
     Nodes,
 )
-from mlreduce.jit import hot_kernel, inline, int64, part_kernel, uint32, uint64
+from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel, uint32, uint64
 
 _KEEP = -1
 

@@ -26,7 +26,7 @@ from mlreduce.classifiers.trees.histogram import (
 from mlreduce.classifiers.trees.limits import gain_at_run_ends, purest_side
 from mlreduce.classifiers.trees.table import Cells, Table
 from mlreduce.classifiers.trees.workspace import TINY
-from mlreduce.jit import inline, int64, part_kernel, uint32, uint64
+from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 
 # A ratio this far below the best takes no part in the breaking of ties.
 _NEAR = 100 * TINY

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.jit import inline, kernel
+from mlreduce.kernels.compiling import inline, kernel
 from mlreduce.validation import Matrix
 
 _SKETCH_WORDS = 32

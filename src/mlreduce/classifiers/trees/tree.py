@@ -18,7 +18,7 @@ from mlreduce.classifiers.trees.workspace import (
     Nodes,
     new_nodes,
 )
-from mlreduce.jit import kernel
+from mlreduce.kernels.compiling import kernel
 from mlreduce.validation import Matrix
 
 # The columns of a finished tree, whose nodes are in preorder: a left child follows its parent.

@@ -9,12 +9,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import has_fit_parameter
 from tqdm import tqdm
 
-from mlreduce.bits import CAPACITY, unpack
+from mlreduce.classifiers.metric_choice import fit_space
 from mlreduce.classifiers.mlknn import MLkNN
-from mlreduce.classifiers.space import fit_space
-from mlreduce.selection.chc import Outcome
-from mlreduce.selection.fitness import BlockFitness, RefitFitness
-from mlreduce.selection.knn_fitness import KnnFitness
+from mlreduce.kernels.bits import CAPACITY, unpack
+from mlreduce.selection.evolution.chc import Outcome
+from mlreduce.selection.evolution.fitness import BlockFitness, RefitFitness
+from mlreduce.selection.evolution.knn_fitness import KnnFitness
 from mlreduce.validation import Matrix, check_integer, check_number
 
 
@@ -31,7 +31,7 @@ def block_fitness(
             f"{type(classifier).__name__}.fit takes no selection. Use MLkNN, or wrap a "
             "scikit-learn classifier in BinaryRelevance or ClassifierChain."
         )
-    from mlreduce.selection.tree_fitness import TreeFitness, grows_plain_trees
+    from mlreduce.selection.evolution.tree_fitness import TreeFitness, grows_plain_trees
 
     kind = TreeFitness if grows_plain_trees(classifier) else RefitFitness
     return lambda rows: kind(classifier, X[rows], Y[rows], alpha)

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
-from mlreduce.bits import CAPACITY, empty_sets, load, pack, size, tally, unpack
-from mlreduce.jit import hot_kernel, inline
-from mlreduce.selection.chromosomes import selected_cells
-from mlreduce.simd import aligned_zeros
+from mlreduce.kernels.bits import CAPACITY, empty_sets, load, pack, size, tally, unpack
+from mlreduce.kernels.compiling import hot_kernel, inline
+from mlreduce.kernels.simd import aligned_zeros
+from mlreduce.selection.evolution.chromosomes import selected_cells
 from mlreduce.validation import Matrix
 
 

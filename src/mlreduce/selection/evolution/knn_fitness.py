@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mlreduce.bits import CAPACITY, empty_sets, holds, load, nothing, size, store
 from mlreduce.classifiers.mlknn import MLkNN
-from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel, int64
-from mlreduce.selection.chc import Generation, give_birth, survive
-from mlreduce.selection.fitness import BlockFitness, Scorecard, score
-from mlreduce.selection.listeners import Neighbourhood, find_listeners, neighbourhood
+from mlreduce.kernels.bits import CAPACITY, empty_sets, holds, load, nothing, size, store
+from mlreduce.kernels.compiling import hot_kernel, int64
+from mlreduce.neighbours.space import Space
+from mlreduce.selection.evolution.chc import Generation, give_birth, survive
+from mlreduce.selection.evolution.fitness import BlockFitness, Scorecard, score
+from mlreduce.selection.evolution.listeners import Neighbourhood, find_listeners, neighbourhood
 from mlreduce.validation import Matrix
 
 # Python, and with it Ctrl-C, gets a turn after so many evaluations.

@@ -8,9 +8,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel, inline, kernel
-from mlreduce.simd import WORD, aligned_zeros, primitive, repeated, vector_at
+from mlreduce.kernels.compiling import hot_kernel, inline, kernel
+from mlreduce.kernels.simd import WORD, aligned_zeros, primitive, repeated, vector_at
+from mlreduce.neighbours.space import Space
 from mlreduce.validation import Matrix
 
 # Squared distances are whole multiples of 1 / RESOLUTION, so that rounding noise breaks no tie.

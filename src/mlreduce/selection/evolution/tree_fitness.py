@@ -4,16 +4,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import WORDS, bit, empty_sets, list_rows, load, nothing, pack, size, store
 from mlreduce.classifiers.binary_relevance import BinaryRelevance, ClassifierChain
 from mlreduce.classifiers.learners import plain_tree
 from mlreduce.classifiers.trees.histogram import Histogram
 from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond
 from mlreduce.classifiers.trees.tree import CLASS, RIGHT_CHILD, TESTED, THRESHOLD, build_tree
 from mlreduce.classifiers.trees.workspace import Nodes
-from mlreduce.jit import hot_kernel, kernel
-from mlreduce.selection.draws import word_at
-from mlreduce.selection.fitness import BlockFitness
+from mlreduce.kernels.bits import (
+    WORDS,
+    bit,
+    empty_sets,
+    list_rows,
+    load,
+    nothing,
+    pack,
+    size,
+    store,
+)
+from mlreduce.kernels.compiling import hot_kernel, kernel
+from mlreduce.kernels.draws import word_at
+from mlreduce.selection.evolution.fitness import BlockFitness
 from mlreduce.validation import Matrix
 
 _CACHED_TREES = 61

@@ -13,7 +13,8 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
-from mlreduce.fingerprint import digest, source_file, with_imports
+from mlreduce.fingerprint import digest
+from mlreduce.kernels.sources import source_file, with_imports
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

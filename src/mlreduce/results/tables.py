@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mlreduce.storage import write_text
+from mlreduce.results.storage import write_text
 
 FORMULA_STARTS = tuple("=+-@\t\r")
 _SCORES = "fold f1 f1_macro f1_micro reduction row_reduction evaluations seconds"

@@ -13,8 +13,16 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from mlreduce.jit import inline
-from mlreduce.simd import SHORT, WORD, aligned_zeros, call_llvm, primitive, repeated, vector_at
+from mlreduce.kernels.compiling import inline
+from mlreduce.kernels.simd import (
+    SHORT,
+    WORD,
+    aligned_zeros,
+    call_llvm,
+    primitive,
+    repeated,
+    vector_at,
+)
 
 WORDS = 16
 CAPACITY = 64 * WORDS

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import (
+from mlreduce.kernels.bits import (
     CAPACITY,
     RANK_STRIDE,
     at_most,
@@ -17,10 +17,10 @@ from mlreduce.bits import (
     pack,
     store,
 )
-from mlreduce.classifiers.neighbours import Index
-from mlreduce.classifiers.space import Space
-from mlreduce.jit import hot_kernel
-from mlreduce.simd import aligned_zeros
+from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.kernels.simd import aligned_zeros
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import Space
 from mlreduce.validation import Matrix
 
 _NEVER = np.iinfo(np.int16).max

@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import empty_sets
-from mlreduce.jit import hot_kernel
-from mlreduce.selection.chromosomes import Distribution, draw, half_uniform_crossover, hamming
-from mlreduce.selection.draws import new_state, shuffle
+from mlreduce.kernels.bits import empty_sets
+from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.kernels.draws import new_state, shuffle
+from mlreduce.selection.evolution.chromosomes import (
+    Distribution,
+    draw,
+    half_uniform_crossover,
+    hamming,
+)
 
 # From a pool of chromosomes and some of its slots to their values.
 Fitness = Callable[[np.ndarray, np.ndarray], np.ndarray]

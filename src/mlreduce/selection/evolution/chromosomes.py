@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.bits import WORDS, load, pack, popcount, size
-from mlreduce.jit import hot_kernel
-from mlreduce.selection.draws import random_below, random_word, word_at
+from mlreduce.kernels.bits import WORDS, load, pack, popcount, size
+from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.kernels.draws import random_below, random_word, word_at
 
 _DIGITS = 24
 

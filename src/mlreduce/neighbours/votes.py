@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlreduce.jit import hot_kernel, inline
+from mlreduce.kernels.compiling import hot_kernel, inline
 from mlreduce.validation import Matrix
 
 # Keeps the weights defined when all the neighbours are equally far.

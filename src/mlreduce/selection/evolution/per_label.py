@@ -4,12 +4,12 @@ from itertools import cycle
 
 import numpy as np
 
-from mlreduce.bits import WORDS, empty_sets, load, size
-from mlreduce.jit import hot_kernel
-from mlreduce.selection.chc import Outcome, Population
-from mlreduce.selection.chromosomes import Distribution, draw
-from mlreduce.selection.draws import new_state
-from mlreduce.selection.fitness import BlockFitness, Scorecard, enter, entered_quality
+from mlreduce.kernels.bits import WORDS, empty_sets, load, size
+from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.kernels.draws import new_state
+from mlreduce.selection.evolution.chc import Outcome, Population
+from mlreduce.selection.evolution.chromosomes import Distribution, draw
+from mlreduce.selection.evolution.fitness import BlockFitness, Scorecard, enter, entered_quality
 
 # Sums that are updated, not recomputed, carry rounding noise, which must not pass for progress.
 _NOISE = 1e-12

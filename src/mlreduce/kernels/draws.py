@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlreduce.jit import inline
+from mlreduce.kernels.compiling import inline
 
 
 def new_state(seed: int) -> np.ndarray:

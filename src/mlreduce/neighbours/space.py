@@ -45,13 +45,3 @@ class Space:
             # Length 1 puts an empty row at a right angle to all others.
             lengths = np.ones(X.shape[0])
         return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape), lengths
-
-
-def fit_space(X: Matrix, Y: np.ndarray, metric: str) -> Space:
-    """The space of a metric; "auto" takes the one whose neighbours predict Y best."""
-    check_option("metric", metric, (*METRICS, "auto"))
-    if metric == "auto":
-        from mlreduce.classifiers.metric_choice import best_metric
-
-        metric = best_metric(X, Y)
-    return Space(X, metric)

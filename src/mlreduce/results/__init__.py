@@ -1,0 +1,1 @@
+"""Stored files, score tables and their migrations."""

@@ -1,0 +1,1 @@
+"""The evolutionary search behind PARIS, IS and COOP: CHC, chromosomes and fitness."""
