@@ -30,6 +30,15 @@ def query_features(estimator: Any, X: Any) -> Matrix:
     )
 
 
+def scale_features(estimator: Any, scaled_like: Any, X: Matrix) -> Matrix:
+    """The rows that set the features' scales: those of `scaled_like`, or else X's own."""
+    if scaled_like is None:
+        return X
+    return canonical(
+        validate_data(estimator, scaled_like, accept_sparse="csr", dtype=np.float64, reset=False)
+    )
+
+
 def binary_matrix(values: Any, rows: int, name: str = "Y") -> np.ndarray:
     """A C-ordered boolean copy of a rows × labels matrix of 0s and 1s. A vector is one label."""
     matrix = values.toarray() if sparse.issparse(values) else np.asarray(values)
@@ -77,6 +86,12 @@ def nominal_columns(X: Matrix, nominal: Any) -> np.ndarray:
         column = np.flatnonzero(mask & ~binary)[0]
         raise ValueError(f"Nominal column {column} holds more than 0 and 1; one-hot encode it.")
     return mask
+
+
+def check_nominal(nominal: Any) -> None:
+    named = nominal is False or (isinstance(nominal, str) and nominal == "auto")
+    if not named and (np.ndim(nominal) != 1 or not np.isin(nominal, (0, 1)).all()):
+        raise ValueError(f'nominal must be "auto", False or a mask of booleans, not {nominal!r}.')
 
 
 def check_option(name: str, value: Any, options: Collection[Any]) -> None:

@@ -3,16 +3,18 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
+from mlreduce.estimator import Estimator
 from mlreduce.validation import Matrix, binary_matrix, query_features, training_features
 
 
-class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+class MultiLabelClassifier(ClassifierMixin, Estimator):
     """Subclasses call `_training_data` in `fit`, and define `_confidence` on canonical input."""
 
     def _training_data(self, X: Any, Y: Any) -> tuple[Matrix, np.ndarray]:
+        self.check_settings()
         X = training_features(self, X)
         Y = binary_matrix(Y, X.shape[0])
         self.n_labels_ = Y.shape[1]

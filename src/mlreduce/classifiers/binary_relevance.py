@@ -6,6 +6,7 @@ import numpy as np
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.learners import trainer_for
+from mlreduce.estimator import takes_y
 from mlreduce.validation import Matrix, selection_matrix
 
 _IS_POSITIVE = np.array([0.0, 1.0])
@@ -22,6 +23,7 @@ class BinaryRelevance(MultiLabelClassifier):
     def label_order(self, n_labels: int) -> np.ndarray:
         return np.arange(n_labels)
 
+    @takes_y
     def fit(self, X: Any, Y: Any, selection: Any = None) -> Self:
         """Each label trains on the rows that `selection` marks for it; with none it predicts 0."""
         X, Y = self._training_data(X, Y)
@@ -60,6 +62,13 @@ class ClassifierChain(BinaryRelevance):
     def __init__(self, estimator: Any = None, order: Any = None) -> None:
         self.estimator = estimator
         self.order = order
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.order is not None:
+            if np.ndim(self.order) != 1:
+                raise ValueError(f"order must be a list of label numbers, not {self.order!r}.")
+            self.label_order(len(self.order))
 
     def label_order(self, n_labels: int) -> np.ndarray:
         if self.order is None:

@@ -4,23 +4,25 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mlreduce.classifiers.trees.tree import TESTED, TreeTrainer
+from mlreduce.estimator import Estimator
 from mlreduce.validation import (
     Matrix,
     canonical,
     check_integer,
+    check_nominal,
     check_number,
     nominal_columns,
     query_features,
 )
 
 
-class C45(ClassifierMixin, BaseEstimator):
+class C45(ClassifierMixin, Estimator):
     """The tree that Weka's J48 grows, on numeric and 0/1 features without missing values.
 
     min_leaf, confidence: J48's -M and -C.
@@ -32,10 +34,14 @@ class C45(ClassifierMixin, BaseEstimator):
         self.confidence = confidence
         self.nominal = nominal
 
-    def trainer(self, X: Matrix, labels: np.ndarray | None = None) -> TreeTrainer:
-        """A trainer of many such trees on X, with any labels appended as features."""
+    def check_settings(self) -> None:
         check_integer("min_leaf", self.min_leaf, 2)
         check_number("confidence", self.confidence, 0, 0.5, above=True)
+        check_nominal(self.nominal)
+
+    def trainer(self, X: Matrix, labels: np.ndarray | None = None) -> TreeTrainer:
+        """A trainer of many such trees on X, with any labels appended as features."""
+        self.check_settings()
         nominal = nominal_columns(X, self.nominal)
         if labels is not None:
             X = canonical(sparse.hstack([X, sparse.csr_array(labels)]))

@@ -13,21 +13,22 @@ _SAMPLE = 2000
 _NEIGHBOURS = 15
 
 
-def best_metric(X: Matrix, Y: np.ndarray) -> str:
+def best_metric(X: Matrix, Y: np.ndarray, scale: Matrix | None = None) -> str:
     """The metric under which evenly spaced rows best predict one another's labels."""
     rows = np.linspace(0, len(Y) - 1, min(len(Y), _SAMPLE)).astype(np.int64)
     sample, truth = X[rows], Y[rows]
     labels = sparse.csr_array(truth)
 
     def quality(metric: str) -> float:
-        index = Index(Space(X, metric), sample)
+        index = Index(Space(X if scale is None else scale, metric), sample)
         found, apart = index.nearest(sample, _NEIGHBOURS + 1, np.arange(len(rows)))
         return best_quality(vote_shares(found, apart, labels, _NEIGHBOURS), truth)
 
     return max(METRICS, key=quality)
 
 
-def fit_space(X: Matrix, Y: np.ndarray, metric: str) -> Space:
-    """The space of a metric; "auto" takes the one whose neighbours predict Y best."""
+def fit_space(X: Matrix, Y: np.ndarray, metric: str, scale: Matrix | None = None) -> Space:
+    """A metric's space on `scale`, or on X. "auto" takes the one that predicts Y best from X."""
     check_option("metric", metric, (*METRICS, "auto"))
-    return Space(X, best_metric(X, Y) if metric == "auto" else metric)
+    scale = X if scale is None else scale
+    return Space(scale, best_metric(X, Y, scale) if metric == "auto" else metric)

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.mlaram_boxes import learn_boxes, vote
+from mlreduce.estimator import takes_y
 from mlreduce.labelsets import number_labelsets
-from mlreduce.validation import Matrix, check_number
+from mlreduce.validation import Matrix, check_number, scale_features
 
 # Gaps between confidences that differ by less than this are tied, and the first wins.
 TOLERANCE = 1e-12
@@ -37,11 +38,17 @@ class MLARAM(MultiLabelClassifier):
         self.vigilance = vigilance
         self.threshold = threshold
 
-    def fit(self, X: Any, Y: Any) -> Self:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_number("vigilance", self.vigilance, 0, 1)
         check_number("threshold", self.threshold, 0)
+
+    @takes_y
+    def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
+        """The scale is that of `scaled_like`, if it is given, and X is clipped to it."""
         X, Y = self._training_data(X, Y)
-        low, high = float(X.min()), float(X.max())
+        scale = scale_features(self, scaled_like, X)
+        low, high = float(scale.min()), float(scale.max())
         self.range_ = (0.0, 1.0) if low >= 0 and high <= 1 else (low, high)
         labelset, _ = number_labelsets(Y)
         self.boxes_, box_of_row = learn_boxes(self._scaled(X), labelset, float(self.vigilance))

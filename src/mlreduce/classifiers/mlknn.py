@@ -9,13 +9,16 @@ from sklearn.utils import gen_even_slices
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.estimator import takes_y
 from mlreduce.kernels.compiling import hot_kernel, kernel
 from mlreduce.neighbours.index import Index, insert_nearer
+from mlreduce.neighbours.space import METRICS
 from mlreduce.validation import (
     Matrix,
     check_integer,
     check_number,
     check_option,
+    scale_features,
     selection_matrix,
 )
 
@@ -50,21 +53,26 @@ class MLkNN(MultiLabelClassifier):
         self.n_jobs = n_jobs
 
     def check_settings(self) -> None:
+        super().check_settings()
+        check_option("metric", self.metric, (*METRICS, "auto"))
         check_integer("k", self.k, 1, np.iinfo(np.int16).max)
         check_number("s", self.s, 0, above=True)
         check_option("counts", self.counts, ("all", "selected"))
 
-    def fit(self, X: Any, Y: Any, selection: Any = None) -> Self:
-        """`selection` is a 0/1 mask of rows × labels, or of rows."""
+    @takes_y
+    def fit(self, X: Any, Y: Any, selection: Any = None, *, scaled_like: Any = None) -> Self:
+        """`selection` is a 0/1 mask of rows × labels, or of rows.
+
+        The features' ranges and idf are those of `scaled_like`, if it is given.
+        """
         X, Y = self._training_data(X, Y)
-        self._fit(X, Y, selection_matrix(selection, Y))
+        self._fit(X, Y, selection_matrix(selection, Y), scaled_like)
         return self
 
-    def _fit(self, X: Matrix, Y: np.ndarray, selected: np.ndarray) -> np.ndarray:
+    def _fit(self, X: Matrix, Y: np.ndarray, selected: np.ndarray, scaled_like: Any) -> np.ndarray:
         """Fit, and return the neighbour counts of the rows that the likelihoods count."""
-        self.check_settings()
         stored = selected.any(axis=1)
-        space = fit_space(X, Y, self.metric)
+        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
         self.metric_ = space.metric
         self.index_ = Index(space, X[stored])
         self.votes_ = sparse.csr_array((Y & selected)[stored])

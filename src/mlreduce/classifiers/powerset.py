@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.learners import trainer_for
+from mlreduce.estimator import takes_y
 from mlreduce.labelsets import number_labelsets
 from mlreduce.validation import Matrix, check_integer
 
@@ -21,6 +22,7 @@ class LabelPowerset(MultiLabelClassifier):
     def _subsets(self, n_labels: int) -> list[np.ndarray]:
         return [np.arange(n_labels)]
 
+    @takes_y
     def fit(self, X: Any, Y: Any) -> Self:
         X, Y = self._training_data(X, Y)
         self.subsets_ = self._subsets(Y.shape[1])
@@ -57,8 +59,11 @@ class RAkELd(LabelPowerset):
         self.labelset_size = labelset_size
         self.random_state = random_state
 
+    def check_settings(self) -> None:
+        super().check_settings()
+        check_integer("labelset_size", self.labelset_size, 1)
+
     def _subsets(self, n_labels: int) -> list[np.ndarray]:
         size = self.labelset_size
-        check_integer("labelset_size", size, 1)
         labels = check_random_state(self.random_state).permutation(n_labels)
         return [np.sort(labels[first : first + size]) for first in range(0, n_labels, size)]

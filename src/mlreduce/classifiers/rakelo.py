@@ -28,8 +28,13 @@ class RAkELo(LabelPowerset):
         self.n_models = n_models
         self.random_state = random_state
 
-    def _subsets(self, n_labels: int) -> list[np.ndarray]:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_integer("labelset_size", self.labelset_size, 1)
+        if self.n_models is not None:
+            check_integer("n_models", self.n_models, 1)
+
+    def _subsets(self, n_labels: int) -> list[np.ndarray]:
         size = min(self.labelset_size, n_labels)
         wanted = 2 * n_labels if self.n_models is None else self.n_models
         covering = -(-n_labels // size)

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlreduce.classifiers.mlknn import MLkNN
+from mlreduce.estimator import takes_y
 from mlreduce.metrics import f1_scores
 from mlreduce.validation import Matrix
 
@@ -18,9 +19,10 @@ class TunedMLkNN(MLkNN):
     neighbours. That is PARIS's fitness without the reduction.
     """
 
-    def fit(self, X: Any, Y: Any) -> Self:  # type: ignore[override]
+    @takes_y
+    def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:  # type: ignore[override]
         X, Y = self._training_data(X, Y)
-        delta = self._fit(X, Y, np.ones_like(Y))
+        delta = self._fit(X, Y, np.ones_like(Y), scaled_like)
         confidence = self.posterior_[np.arange(self.n_labels_), delta]
         quality = [sum(f1_scores(Y, confidence > level).values()) for level in _THRESHOLDS]
         self.threshold_ = float(_THRESHOLDS[np.argmax(quality)])

@@ -3,11 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from mlreduce.estimator import Estimator, takes_y
 from mlreduce.ranking.acc2 import acc2_by_label, acc2_by_labelset, present_cells
 from mlreduce.ranking.counts import labelset_classes
 from mlreduce.ranking.information_gain import gain_by_label, gain_by_labelset
@@ -16,6 +16,7 @@ from mlreduce.validation import (
     Matrix,
     binary_matrix,
     check_integer,
+    check_nominal,
     check_number,
     check_option,
     nominal_columns,
@@ -48,7 +49,7 @@ def top_features(scores: Any, percent: float) -> np.ndarray:
     return np.sort(np.argsort(-scores, kind="stable")[:count])
 
 
-class FeatureRanker(SelectorMixin, BaseEstimator):
+class FeatureRanker(SelectorMixin, Estimator):
     """Score the features against all labels, and keep the best `percent` of them.
 
     Parameters
@@ -56,6 +57,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
     measure : "acc2", "ig" (information gain), "relieff" or "random"
     transformation : "br" scores against each label; "lp" takes each labelset as a class
     percent : the share of the features to keep; at least one is kept
+    keep : if given, stands for `percent=100 * keep`
     nominal : the columns that information gain does not discretise: "auto" for those of 0s and
         1s, False for none, or a mask
     combination : "mean", "max" or "min" of the labels' scores, under "br"
@@ -78,6 +80,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         transformation: str = "br",
         percent: float = 30,
         *,
+        keep: float | None = None,
         nominal: Any = "auto",
         combination: str = "mean",
         normalisation: str | None = None,
@@ -90,6 +93,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         self.measure = measure
         self.transformation = transformation
         self.percent = percent
+        self.keep = keep
         self.nominal = nominal
         self.combination = combination
         self.normalisation = normalisation
@@ -99,11 +103,19 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         self.k = k
         self.random_state = random_state
 
-    def fit(self, X: Any, Y: Any) -> Self:
+    def check_settings(self) -> None:
+        super().check_settings()
         for name, options in OPTIONS.items():
             check_option(name, getattr(self, name), options)
         check_number("percent", self.percent, 0, 100, above=True)
         check_integer("k", self.k, 1)
+        check_nominal(self.nominal)
+        if self.keep is not None:
+            check_number("keep", self.keep, 0, 1, above=True)
+
+    @takes_y
+    def fit(self, X: Any, Y: Any) -> Self:
+        self.check_settings()
         X = training_features(self, X)
         Y = binary_matrix(Y, X.shape[0])
         nominal = nominal_columns(X, self.nominal)
@@ -144,7 +156,8 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self, "scores_")
         mask = np.zeros(len(self.scores_), dtype=bool)
-        mask[top_features(self.scores_, self.percent)] = True
+        percent = self.percent if self.keep is None else round(100 * self.keep, 10)
+        mask[top_features(self.scores_, percent)] = True
         return mask
 
     def __sklearn_tags__(self) -> Tags:

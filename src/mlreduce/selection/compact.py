@@ -7,14 +7,15 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.metric_choice import best_metric
+from mlreduce.classifiers.metric_choice import fit_space
 from mlreduce.classifiers.thresholds import best_quality, fit_thresholds
+from mlreduce.estimator import takes_y
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.space import METRICS, Space
 from mlreduce.neighbours.votes import vote_shares
 from mlreduce.selection.base import take_rows
 from mlreduce.selection.elimination import eliminate, nearest_kept
-from mlreduce.validation import Matrix, check_integer, check_number, check_option
+from mlreduce.validation import Matrix, check_integer, check_number, check_option, scale_features
 
 _NEIGHBOUR_COUNTS = (3, 5, 8, 12, 20, 30)
 
@@ -48,16 +49,21 @@ class CompactMLkNN(MultiLabelClassifier):
         self.thresholds = thresholds
         self.random_state = random_state
 
-    def fit(self, X: Any, Y: Any) -> Self:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_number("keep", self.keep, 0, 1, above=True)
         check_option("metric", self.metric, (*METRICS, "auto"))
         check_option("rows", self.rows, ("useful", "random"))
         check_option("thresholds", self.thresholds, ("fitted", "half"))
         if self.k != "auto":
             check_integer("k", self.k, 1)
+
+    @takes_y
+    def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
+        """The features' ranges and idf are those of `scaled_like`, if it is given."""
         X, Y = self._training_data(X, Y)
-        self.metric_ = best_metric(X, Y) if self.metric == "auto" else self.metric
-        space, random = Space(X, self.metric_), check_random_state(self.random_state)
+        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
+        self.metric_, random = space.metric, check_random_state(self.random_state)
         count = max(1, int(round(self.keep * len(Y), 9)))
         if self.rows == "useful":
             kept = eliminate(space, X, Y, count, random)
@@ -77,6 +83,7 @@ class CompactMLkNN(MultiLabelClassifier):
         if self.thresholds == "fitted":
             self.thresholds_ = fit_thresholds(vote_shares(*lists, labels, self.k_), Y)
 
+    @takes_y
     def fit_resample(self, X: Any, Y: Any) -> tuple[Any, Any]:
         """Fit, and return the kept rows of X and Y."""
         rows = self.fit(X, Y).sample_indices_

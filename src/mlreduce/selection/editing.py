@@ -23,9 +23,12 @@ class MLeNN(RowSelector):
         self.k = k
         self.threshold = threshold
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_integer("k", self.k, 1)
         check_number("threshold", self.threshold, 0, 1)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         ratios, mean_ratio = imbalance_ratios(Y)
         candidates = np.flatnonzero(~Y[:, ratios > mean_ratio].any(axis=1))
         found, _ = Index(Space(X, "euclidean"), X).nearest(X[candidates], self.k, candidates)
@@ -48,9 +51,12 @@ class EditedKNN(RowSelector):
         self.k = k
         self.target = target
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_integer("k", self.k, 1)
         check_number("target", self.target, 0, 1)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         kept, space = _first_copies(X, Y), Space(X, "euclidean")
         labels = sparse.csr_array(Y, dtype=np.int32)
         neighbours, losses = np.full((len(Y), self.k), -1), np.zeros(len(Y))

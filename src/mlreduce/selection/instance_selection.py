@@ -38,8 +38,11 @@ class InstanceSelection(BlockSearch, RowSelector):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_integer("population_size", self.population_size, 2)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         return self._search_blocks(self._classifier(), X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:

@@ -24,12 +24,16 @@ class HDLSSm(RowSelector):
         self.estimator = estimator
         self.threshold = threshold
 
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.threshold != "auto":
+            check_number("threshold", self.threshold, 0, 1)
+
     def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         return self._smooth(Space(X, "euclidean"), X, Y)
 
     def _smooth(self, space: Space, X: Matrix, Y: np.ndarray) -> np.ndarray:
         threshold = 0.15 if self.threshold == "auto" else self.threshold
-        check_number("threshold", threshold, 0, 1)
         self.switched_ = self.threshold == "auto" and 2 * _friendly(*_enmity(Y, 0.15)) > len(Y)
         self.threshold_ = float(Y.mean() if self.switched_ else threshold)
         enemies, _, _, memberships = _local_sets(space, X, Y, self.threshold_)

@@ -1,16 +1,17 @@
 """PARIS: partial instance selection, in which a row may serve some labels and not others."""
 
-from typing import Any, Self
+from typing import Any
 
-from sklearn.base import clone
+import numpy as np
 
 from mlreduce.classifiers.mlknn import MLkNN
+from mlreduce.neighbours.space import METRICS
 from mlreduce.selection.base import Selector
 from mlreduce.selection.evolution.blocks import BlockSearch
 from mlreduce.selection.evolution.chc import Outcome, evolve
 from mlreduce.selection.evolution.chromosomes import undersampling, uniform
 from mlreduce.selection.evolution.fitness import BlockFitness
-from mlreduce.validation import check_integer, check_option
+from mlreduce.validation import Matrix, check_integer, check_option
 
 
 class PARIS(BlockSearch, Selector):
@@ -60,20 +61,26 @@ class PARIS(BlockSearch, Selector):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, Y: Any) -> Self:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_option("init", self.init, ("undersampling", "uniform"))
         check_option("search", self.search, ("chc", "per-label"))
         check_integer("population_size", self.population_size, 2)
         check_integer("label_population_size", self.label_population_size, 2)
-        X, Y = self._training_data(X, Y)
-        classifier = MLkNN() if self.estimator is None else clone(self.estimator)
+        if self.metric is not None:
+            check_option("metric", self.metric, (*METRICS, "auto"))
+
+    def _default_classifier(self) -> MLkNN:
+        return MLkNN()
+
+    def _classifier(self) -> Any:
+        classifier = super()._classifier()
         if self.metric is not None:
             classifier.set_params(metric=self.metric)
-        if type(classifier) is MLkNN and classifier.n_jobs is None:
-            classifier.set_params(n_jobs=self.n_jobs)
-        self._keep(self._search_blocks(classifier, X, Y))
-        self.estimator_ = classifier.fit(X, Y, selection=self.selection_)
-        return self
+        return classifier
+
+    def _select_cells(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+        return self._search_blocks(self._classifier(), X, Y)
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
         Y, budget = fitness.Y, self.max_evaluations

@@ -17,6 +17,9 @@ class RandomSelection(RowSelector):
         self.keep = keep
         self.random_state = random_state
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_number("keep", self.keep, 0, 1)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         return check_random_state(self.random_state).permutation(len(Y)) < round(self.keep * len(Y))

@@ -12,7 +12,10 @@ from mlreduce.validation import Matrix, check_number, check_option
 
 
 class RUS(RowSelector):
-    """Deletes at most the share `delete` of the rows. `variant` is "ml" or "lp"."""
+    """Deletes at most the share `delete` of the rows. `variant` is "ml" or "lp".
+
+    `keep`, if given, stands for `delete=1 - keep`. More rows stay when none is common any more.
+    """
 
     def __init__(
         self,
@@ -20,17 +23,26 @@ class RUS(RowSelector):
         delete: float = 0.1,
         variant: str = "ml",
         random_state: Any = None,
+        *,
+        keep: float | None = None,
     ) -> None:
         self.estimator = estimator
         self.delete = delete
         self.variant = variant
         self.random_state = random_state
+        self.keep = keep
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_number("delete", self.delete, 0, 1)
         check_option("variant", self.variant, ("ml", "lp"))
+        if self.keep is not None:
+            check_number("keep", self.keep, 0, 1, above=True)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         undersample = _by_label if self.variant == "ml" else _by_labelset
-        budget = int(round(self.delete * len(Y), 9))
+        delete = self.delete if self.keep is None else 1 - self.keep
+        budget = int(round(delete * len(Y), 9))
         return undersample(Y, budget, check_random_state(self.random_state))
 
 
