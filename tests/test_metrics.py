@@ -30,12 +30,18 @@ def test_all_wrong_scores_zero_whatever_empty_is():
     assert set(metrics.f1_scores([[1, 0]], [[0, 1]], empty=1.0).values()) == {0.0}
 
 
+def test_predicting_nothing_has_no_precision_under_mulans_convention():
+    # Precision and recall are both 1/2. A precision of 1 in the first row would give 2/3.
+    assert metrics.example_f1([[1, 0], [0, 1]], [[0, 0], [0, 1]], empty=1.0) == 0.5
+
+
 @pytest.mark.parametrize("empty", [0.0, 1.0])
 @given(outcomes())
 def test_f1_scores_agree_with_scikit_learn(empty, outcome):
     Y, P, _ = outcome
-    precision = reference.precision_score(Y, P, average="samples", zero_division=empty)
-    recall = reference.recall_score(Y, P, average="samples", zero_division=empty)
+    blank_rows = empty * (~(Y | P).any(axis=1)).mean()
+    precision = reference.precision_score(Y, P, average="samples", zero_division=0) + blank_rows
+    recall = reference.recall_score(Y, P, average="samples", zero_division=0) + blank_rows
     assert metrics.f1_scores(Y, P, empty) == pytest.approx(
         {
             "f1": 2 / (1 / precision + 1 / recall) if precision and recall else 0,
@@ -61,13 +67,67 @@ def test_ranking_scores_agree_with_scikit_learn_without_ties(outcome):
 
 
 @given(outcomes())
-def test_ranking_loss_ranks_the_later_of_tied_labels_first(outcome):
-    Y, _, scores = outcome
-    losses = []
-    for truth, score in zip(Y, scores, strict=True):
-        pairs = [(a, b) for a in np.flatnonzero(truth) for b in np.flatnonzero(1 - truth)]
-        losses.append(np.mean([(score[a], a) < (score[b], b) for a, b in pairs] or [0]))
-    assert metrics.ranking_loss(Y, scores) == pytest.approx(np.mean(losses))
+def test_the_table_agrees_with_scikit_learn_on_labelled_rows_without_ties(outcome):
+    Y, P, _ = outcome
+    Y[:, 0] |= ~Y.any(axis=1)
+    scores = np.random.default_rng(0).normal(size=Y.shape)
+    expected = {
+        "jaccard": reference.jaccard_score(Y, P, average="samples"),
+        "ranking_loss": reference.label_ranking_loss(Y, scores),
+        "average_precision": reference.label_ranking_average_precision_score(Y, scores),
+        "coverage": reference.coverage_error(Y, scores) - 1,
+    }
+    found = metrics.all_scores(Y, P, scores)
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+@given(outcomes())
+def test_areas_agree_with_scikit_learn_under_ties(outcome):
+    Y, P, scores = outcome
+    both = [label for label in range(Y.shape[1]) if len(set(Y[:, label])) == 2]
+    macro = [reference.roc_auc_score(Y[:, label], scores[:, label]) for label in both]
+    micro = reference.roc_auc_score(Y.ravel(), scores.ravel()) if np.ptp(Y) else np.nan
+    found = metrics.all_scores(Y, P, scores)
+    assert found["auc_macro"] == pytest.approx(np.mean(macro or [np.nan]), nan_ok=True)
+    assert found["auc_micro"] == pytest.approx(micro, nan_ok=True)
+
+
+def by_mulans_definitions(truth, score):
+    best_first = sorted(range(len(truth)), key=lambda label: (score[label], label), reverse=True)
+    hits = [rank for rank, label in enumerate(best_first, 1) if truth[label]]
+    misses = [rank for rank, label in enumerate(best_first, 1) if not truth[label]]
+    return {
+        "ranking_loss": np.mean([miss < hit for hit in hits for miss in misses] or [0]),
+        "average_precision": np.mean([n / rank for n, rank in enumerate(hits, 1)] or [np.nan]),
+        "coverage": max(hits, default=1) - 1,
+        "one_error": 1 not in hits,
+        **{f"precision_at_{k}": sum(rank <= k for rank in hits) / k for k in (1, 3, 5)},
+    }
+
+
+@given(outcomes())
+def test_ties_and_empty_rows_follow_mulans_definitions(outcome):
+    Y, P, scores = outcome
+    rows, found = list(map(by_mulans_definitions, Y, scores)), metrics.all_scores(Y, P, scores)
+    for name in rows[0]:
+        defined = [row[name] for row in rows if not np.isnan(row[name])]
+        expected = pytest.approx(np.mean(defined or [np.nan]), nan_ok=True)
+        assert found[name] == expected
+        assert metrics.METRICS[name].function(Y, scores) == expected
+
+
+def test_each_metric_prefers_the_truth_to_its_opposite():
+    Y = np.eye(8, dtype=int)
+    right, wrong = metrics.all_scores(Y, Y, Y), metrics.all_scores(Y, 1 - Y, 1 - Y)
+    for name, metric in metrics.METRICS.items():
+        assert right[name] != wrong[name]
+        assert (right[name] > wrong[name]) == metric.higher_is_better
+
+
+def test_without_confidences_their_metrics_are_unknown():
+    found = metrics.all_scores([[1, 0]], [[1, 0]])
+    known = {name for name, value in found.items() if not np.isnan(value)}
+    assert known == {"f1", "f1_macro", "f1_micro", "hamming_loss", "subset_accuracy", "jaccard"}
 
 
 def test_sparse_matrices_and_vectors_are_accepted():
