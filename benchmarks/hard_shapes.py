@@ -5,11 +5,11 @@ import sys
 
 from timing import dataset
 
+from mlreduce.methods.specs import build
 from mlreduce.study.config import resolve
 from mlreduce.study.fitting import fit_method
 from mlreduce.study.folds import split
 from mlreduce.study.registry import registry
-from mlreduce.study.specs import build
 
 PROTOCOL = {"kind": "cv", "folds": 10, "seed": 0, "stratified": False, "drop_unlabelled": False}
 

@@ -24,6 +24,7 @@ MOVED = {
     "selection.tree_fitness": "selection.evolution.tree_fitness",
     "simd": "kernels.simd",
     "storage": "results.storage",
+    "study.specs": "methods.specs",
 }
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from mlreduce.errors import InputError
 from mlreduce.fingerprint import file_digest
+from mlreduce.methods.specs import build
 from mlreduce.paths import PROJECT
 from mlreduce.study.code import code_of
 from mlreduce.study.plan import Plan
 from mlreduce.study.scheduling import job_memory_mb, job_minutes, rule_groups
-from mlreduce.study.specs import build
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from mlreduce.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @contextmanager

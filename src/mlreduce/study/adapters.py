@@ -8,7 +8,7 @@ from sklearn.utils import get_tags
 
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.errors import InputError
-from mlreduce.study.specs import Spec, build, spec
+from mlreduce.methods.specs import Spec, build, spec
 
 
 class _ThenMLkNN:

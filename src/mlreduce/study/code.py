@@ -9,7 +9,7 @@ from typing import Any
 import mlreduce
 from mlreduce.errors import InputError
 from mlreduce.fingerprint import code_digest, digest, file_digest, source_file
-from mlreduce.study.specs import Spec, look_in_working_folder
+from mlreduce.methods.specs import Spec, look_in_working_folder
 
 
 def _items(value: Any) -> Iterator[tuple[str, Any]]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from mlreduce.errors import InputError, unknown
 from mlreduce.fingerprint import code_digest, digest, file_digest, source_file
+from mlreduce.methods.specs import build, with_settings
 from mlreduce.results.storage import load_json
 from mlreduce.study.code import job_code
 from mlreduce.study.config import resolve
@@ -17,7 +18,6 @@ from mlreduce.study.costs import START_UP_SECONDS, duration, fold_seconds
 from mlreduce.study.datasets import Source, choose_datasets, dataset_names, file_name
 from mlreduce.study.job import Job, derived_seed
 from mlreduce.study.registry import registry
-from mlreduce.study.specs import build, with_settings
 
 
 class Plan:

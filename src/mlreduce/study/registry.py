@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from mlreduce.errors import InputError, unknown
+from mlreduce.methods.specs import Spec, build, spec, with_settings
 from mlreduce.study.config import Config
-from mlreduce.study.specs import Spec, build, spec, with_settings
 
 
 @dataclass(frozen=True)

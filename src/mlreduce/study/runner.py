@@ -14,13 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from mlreduce.datasets.dataset import Dataset, load_dataset
 from mlreduce.errors import InputError
+from mlreduce.methods.specs import build, with_settings
 from mlreduce.results.storage import load_json, save_json
 from mlreduce.study.code import job_code
 from mlreduce.study.fitting import Record, fit_method, fit_ranking
 from mlreduce.study.folds import TRAIN, load_folds
 from mlreduce.study.job import Job, derived_seed
 from mlreduce.study.scoring import fitness_rows, score_rows, selection_rows
-from mlreduce.study.specs import build, with_settings
 
 
 def _content_digest(data: Dataset, roles: np.ndarray) -> str:
