@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from mlreduce.datasets.layout import Layout
+from mlreduce.errors import InputError
 from mlreduce.results.storage import load_arrays, save_arrays
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
 MAX_SPARSE_DENSITY = 0.25
@@ -15,16 +20,51 @@ MAX_SPARSE_DENSITY = 0.25
 
 @dataclass(eq=False)
 class Dataset:
-    """Features X (float64, NaN where missing) and labels Y (int32, 0 or 1), a row an instance."""
+    """Features X (float64, NaN where missing) and labels Y (int32, 0 or 1), a row an instance.
+
+    `word_columns` marks the features that count words. Y has no columns if the labels are
+    unknown, as in a file that was read with `like=` to be predicted on.
+    """
 
     X: Matrix
     Y: np.ndarray
     feature_names: list[str]
     label_names: list[str]
+    word_columns: np.ndarray | None = None
+    layout: Layout | None = None
 
     def __repr__(self) -> str:
         rows, inputs = self.X.shape
-        return f"Dataset({rows} rows, {inputs} inputs, {self.Y.shape[1]} labels)"
+        unknown = "" if self.labelled else ", all unknown"
+        return f"Dataset({rows} rows, {inputs} inputs, {len(self.label_names)} labels{unknown})"
+
+    @property
+    def labelled(self) -> bool:
+        return self.Y.shape[1] > 0
+
+    @property
+    def Y_frame(self) -> "pd.DataFrame":
+        """Y under the labels' names, which a model that is fitted on it remembers."""
+        import pandas as pd
+
+        if not self.labelled:
+            raise InputError("The labels of this dataset are unknown: its file has none.")
+        return pd.DataFrame(self.Y, columns=self.label_names)
+
+    def take(self, rows: Any = None, features: Any = None) -> "Dataset":
+        """Some rows and features, by their numbers or by masks. Features keep their order."""
+        X, Y, names = self.X, self.Y, self.feature_names
+        words, layout = self.word_columns, self.layout
+        if rows is not None:
+            chosen = np.arange(len(Y))[rows]
+            X, Y = X[chosen], Y[chosen]
+        if features is not None:
+            kept = np.zeros(len(names), dtype=bool)
+            kept[features] = True
+            X, names = X[:, kept], [names[index] for index in np.flatnonzero(kept)]
+            words = None if words is None else words[kept]
+            layout = layout and layout.keeping(kept)
+        return Dataset(X, Y, names, self.label_names, words, layout)
 
 
 def compact(X: Matrix) -> Matrix:
@@ -41,7 +81,13 @@ def save_dataset(path: Path, dataset: Dataset) -> None:
         features = {"X": X}
     else:
         features = {"X_data": X.data, "X_indices": X.indices, "X_indptr": X.indptr}
-    header = {"feature_names": dataset.feature_names, "label_names": dataset.label_names}
+    if dataset.word_columns is not None:
+        features["word_columns"] = dataset.word_columns
+    header = {
+        "feature_names": dataset.feature_names,
+        "label_names": dataset.label_names,
+        "layout": dataset.layout and dataset.layout.as_json(),
+    }
     save_arrays(path, "dataset", header, {**features, "Y": dataset.Y.astype(np.uint8)})
 
 
@@ -52,4 +98,6 @@ def load_dataset(path: Path) -> Dataset:
     if X is None:
         parts = arrays["X_data"], arrays["X_indices"], arrays["X_indptr"]
         X = sparse.csr_matrix(parts, shape=(len(Y), len(header["feature_names"])))
-    return Dataset(X, Y, header["feature_names"], header["label_names"])
+    layout = Layout.from_json(header["layout"]) if header.get("layout") else None
+    names = header["feature_names"], header["label_names"]
+    return Dataset(X, Y, *names, arrays.get("word_columns"), layout)
