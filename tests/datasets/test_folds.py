@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import sparse
 
 from mlreduce.datasets.folds import holdouts, random_folds, stratified_folds
 from mlreduce.datasets.generated import generate
@@ -66,3 +67,9 @@ def test_impossible_splits_are_refused():
         random_folds(3, 10, 0)
     with pytest.raises(InputError, match="no test or no training row"):
         holdouts(3, 1, 0.01, 0)
+
+
+@pytest.mark.parametrize("storage", [sparse.csr_matrix, sparse.lil_matrix, sparse.coo_array])
+def test_sparse_labels_give_the_folds_of_dense_ones(storage):
+    Y = np.random.default_rng(0).integers(0, 2, (30, 4))
+    np.testing.assert_array_equal(stratified_folds(storage(Y), 3, 1), stratified_folds(Y, 3, 1))

@@ -1,6 +1,9 @@
 """Seeded splits of the rows into training and test parts."""
 
+from typing import Any
+
 import numpy as np
+from scipy import sparse
 
 from mlreduce.errors import InputError
 
@@ -19,13 +22,13 @@ def random_folds(n_rows: int, n_folds: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(n_rows) % n_folds
 
 
-def stratified_folds(Y: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
+def stratified_folds(Y: Any, n_folds: int, seed: int) -> np.ndarray:
     """Each row's test fold, by iterative stratification (Sechidis et al., ECML PKDD 2011).
 
     The label with the fewest rows left is dealt first. Each of its rows goes to the fold with
     the fewest positives of that label, then with the fewest rows, then to a random one.
     """
-    positive = np.asarray(Y, dtype=bool)
+    positive = Y.astype(bool).toarray() if sparse.issparse(Y) else np.asarray(Y, dtype=bool)
     _check_fold_count(len(positive), n_folds)
     rng = np.random.default_rng(seed)
     folds = np.full(len(positive), -1)
