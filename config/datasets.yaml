@@ -2,7 +2,9 @@
 # The data belongs to the people credited. docs/datasets.md describes sources and checks.
 #
 # files          joined in this order; an .xml file names the labels
+# pinned_copy    the same dataset as one mldr object, at a fixed commit
 # second_source  a zip of one MEKA ARFF file, without a checksum
+# withdrawn      its publisher has taken the link down
 # family         datasets from one source, which are not independent; by default the name
 # instances … cvir   what the converted dataset must hold
 # measured       false: those figures are Table 1's, and positives and convert_mb are estimates
@@ -211,6 +213,7 @@ GnegativePseAAC:
 
 IMDB-ECC-F:
   credit: Read, 2010
+  withdrawn: true
   measured: false
   instances: 95424
   inputs: 1001
@@ -254,6 +257,9 @@ mediamill:
       sha256: ad7e629d599ac1c80dfabe32fb9f18be28accd8e902515a461497bc48760a72b
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/mediamill.xml
       sha256: 960991532485541a885868c269bf454a6ecdcea3f821ad29ae516eaa5a1bd43b
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/148994eb9a28f2e0ccdc5f55e0986b26597d8ed3/additional-data/mediamill.rda
+    git_sha1: 2bfe5ba80ec5ac7a92fc562848776ed6a2a42675
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Mediamill_Meka.zip
 
 medical:
@@ -421,6 +427,9 @@ tmc2007:
       git_sha1: 7c2c1fbbff75ab40932113dd7a6c4b8d5210105a
     - url: https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/tmc2007/tmc2007.xml
       sha256: cb6a67c8ae72fd9b47d89f77aa5b7f6cafb4ba9c20b1124c65a95a3f2caec38d
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/4c8be571a72162aeee304d1826121c5fd88206d6/additional-data/tmc2007.rda
+    git_sha1: b151fd0630a8c85c1133f7d8934ce98c22f5d9d9
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/tmc2007_Meka.zip
 
 Water-quality:
@@ -468,6 +477,9 @@ Yahoo_Computers:
       sha256: ae5f98140c0e452f8e6577b179bd9a850b8e671921df52f2a6656b484dc59d5a
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-computers.xml
       sha256: 4cf580a54441e11a647af3483c81d9752fa1f3696b00ec7100770ea7d0b9e6f5
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/b06a368eb4275fbd72668bdb4a47576641269130/additional-data/yahoo_computers.rda
+    git_sha1: b4eb11ebbf431bb7acd17b2f18d346452b3466c7
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Computers_Meka.zip
 
 Yahoo_Education:
@@ -501,6 +513,9 @@ Yahoo_Entertainment:
       sha256: 6ce11b39c6f46c17b011a3da3790fb959a3efb634a39db124c58e9688baa86d0
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-entertainment.xml
       sha256: 1b87907bb0e6e6f4339acbd35fc366f1974e4231433424517164d0df63434327
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/42756be4d6449b749eb1ca22045794db8805e3a8/additional-data/yahoo_entertainment.rda
+    git_sha1: f2ebae4ed771ce10df6bc9a9cdb5f4ef336e5c39
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Entertainment_Meka.zip
 
 Yahoo_Health:
@@ -534,6 +549,9 @@ Yahoo_Recreation:
       sha256: 0c8447a7e91072e92d776dc69ab4ba906d0247395497731ebfa8449d3e4e38f0
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-recreation.xml
       sha256: f3e0c127dac5b023fec3a658711f219159bf2b64e4c1ba8c48d51c061601be1c
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/cf8547dcf2425dc8170d98dff7ed65d3ab5b58ff/additional-data/yahoo_recreation.rda
+    git_sha1: 037021c639f8c32bbebb276ebe06e9341a223c24
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Recreation_Meka.zip
 
 Yahoo_Reference:
@@ -582,6 +600,9 @@ Yahoo_Social:
       sha256: e468edbc57eb61a27fb9b1df16a34a72e71c1d0e472c34dce873750a5dc938f3
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-social.xml
       sha256: a74eafb3a1d998a31699991e2dfadcd028d928ad6ef8ca4572c39bffff0e93b5
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/91dd066100a1b0adc01c52618d8139ea91659d01/additional-data/yahoo_social.rda
+    git_sha1: a48ffc390e12b3847178ab11687e5560b226d80b
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Social_Meka.zip
 
 Yahoo_Society:
@@ -600,6 +621,9 @@ Yahoo_Society:
       sha256: 7ee58901d89702b2c87dbea0976199594897992345f84ce5b466b4d1a36a8c83
     - url: https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-society.xml
       sha256: 60e9579fd00f5b6d0add3b493c8926ad1df5b7b1a32434ba39ec34a38d68df3d
+  pinned_copy:
+    url: https://raw.githubusercontent.com/fcharte/mldr.datasets/21ec7aba60bfc27e1543b3e26f3219fadd2d0059/additional-data/yahoo_society.rda
+    git_sha1: 0d9f0226c3d6a70513aab3df7d86d6fb551594fd
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Society_Meka.zip
 
 yeast:

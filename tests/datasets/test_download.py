@@ -3,7 +3,9 @@ import io
 import threading
 import zipfile
 from dataclasses import replace
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -26,9 +28,11 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         replies = self.server.replies.get(self.path, [NOT_FOUND])
-        status, body, announced = replies.pop(0) if len(replies) > 1 else replies[0]
+        status, body, announced, *retry_after = replies.pop(0) if len(replies) > 1 else replies[0]
         self.send_response(status)
         self.send_header("Content-Length", str(announced))
+        for value in retry_after:
+            self.send_header("Retry-After", value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -92,11 +96,9 @@ def test_a_failure_says_what_to_do_and_leaves_no_file(
 
 
 def test_the_second_source_stands_in(server, entry, tmp_path):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("toy.arff", DATA)
-    server.replies["/toy.zip"] = [GOOD, (200, packed.getvalue(), len(packed.getvalue()))]
+    server.replies["/toy.zip"] = [GOOD, packed := zipped()]
     (path,) = fetch(entry, tmp_path, None, offline=False)
-    assert path.read_bytes() == packed.getvalue()
+    assert path.read_bytes() == packed[1]
     assert fetch(entry, tmp_path, None, offline=True) == [tmp_path / "toy" / "toy.zip"]
 
 
@@ -131,3 +133,66 @@ def test_a_damaged_download_is_set_aside_and_fetched_again(server, entry, tmp_pa
     path = put(tmp_path, b"changed")
     assert fetch(entry, tmp_path, None, offline=False)[0].read_bytes() == DATA
     assert path.with_name("toy.arff.rejected").read_bytes() == b"changed"
+
+
+def zipped():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("toy.arff", DATA)
+    return 200, packed.getvalue(), len(packed.getvalue())
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    slept = []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=slept.append, time=lambda: 1e9))
+    return slept
+
+
+@pytest.mark.parametrize(
+    "status, header", [(429, "8"), (503, "8"), (403, formatdate(1e9 + 8, usegmt=True))]
+)
+def test_it_waits_as_long_as_the_server_asks(server, entry, tmp_path, waits, status, header):
+    server.replies["/toy.arff"] = [(status, b"", 0, header), GOOD]
+    assert fetch(entry, tmp_path, None, offline=False)[0].read_bytes() == DATA
+    assert waits == [8]
+
+
+@pytest.mark.parametrize("header, slept", [(["8"], [8, 8]), (["86400"], []), ([], [0, 0])])
+def test_a_busy_source_is_not_replaced(server, entry, tmp_path, waits, header, slept):
+    server.replies = {"/toy.arff": [(429, b"", 0, *header)], "/toy.zip": [zipped()]}
+    with pytest.raises(InputError, match="asks us to wait.*again later"):
+        fetch(entry, tmp_path, None, offline=False)
+    assert waits == slept and "/toy.zip" not in server.requests
+
+
+def test_the_pinned_source_is_tried_again(server, entry, tmp_path):
+    server.replies = {"/toy.arff": [NOT_FOUND, NOT_FOUND, GOOD], "/toy.zip": [zipped()]}
+    names = [fetch(entry, tmp_path, None, offline=False)[0].name for _ in range(4)]
+    assert names == ["toy.zip", "toy.zip", "toy.arff", "toy.arff"]
+    assert server.requests == ["/toy.arff", "/toy.zip", "/toy.arff", "/toy.arff"]
+
+
+def test_a_pinned_copy_comes_before_the_second_source(server, entry, tmp_path):
+    copy = File("toy.rda", entry.files[0].url.replace("arff", "rda"), git_sha1=GIT_SHA1)
+    server.replies = {"/toy.rda": [ALTERED, GOOD], "/toy.zip": [zipped()]}
+    (path,) = fetch(replace(entry, pinned_copy=copy), tmp_path, None, offline=False)
+    assert (path.name, path.read_bytes()) == ("toy.rda", DATA)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        b"<!-- " + b"x" * 5000 + b" -->\n<html>",
+        b"\xef\xbb\xbf<!doctype html>",
+        b'<?xml version="1.0"?><Error>Gone</Error>',
+        b'{"message": "Not Found"}',
+    ],
+    ids=["comment", "byte order mark", "XML", "JSON"],
+)
+def test_no_web_page_is_stored_as_data(server, entry, tmp_path, page):
+    server.replies["/toy.arff"] = [(200, page, len(page))]
+    unchecked = replace(entry.files[0], sha256=None)
+    entry = replace(entry, files=(unchecked,), second_source=None, withdrawn=True)
+    with pytest.raises(InputError, match="a web page.*withdrawn"):
+        fetch(entry, tmp_path, None, offline=False)
+    assert not list((tmp_path / "toy").iterdir())

@@ -37,11 +37,16 @@ class Entry:
     in_paper: bool = True
     drop: tuple[str, ...] = ()
     second_source: File | None = None
+    pinned_copy: File | None = None
+    withdrawn: bool = False
 
     @property
     def sources(self) -> list[tuple[File, ...]]:
-        """The sets of files that each give the whole dataset, best first."""
-        return [self.files, (self.second_source,)] if self.second_source else [self.files]
+        """The sets of files that each give the whole dataset, best first.
+
+        Their rows may differ in order, so results from one do not stand for another's.
+        """
+        return [self.files, *((file,) for file in (self.pinned_copy, self.second_source) if file)]
 
 
 def _file(url: str, name: str | None = None, **checksums: str) -> File:
@@ -54,6 +59,7 @@ def _entry(name: str, fields: dict[str, Any]) -> Entry:
         "family": fields.get("family", name),
         "files": tuple(_file(**file) for file in fields["files"]),
         "second_source": _file(second_source) if second_source else None,
+        "pinned_copy": _file(**fields["pinned_copy"]) if "pinned_copy" in fields else None,
         "drop": tuple(fields.get("drop", ())),
     }
     return Entry(name=name, **fields | built)
@@ -79,7 +85,7 @@ def local_file(
 
 
 def locate(entry: Entry, download_dir: str | Path, mirror: str | Path | None) -> list[Path] | None:
-    """The dataset's files if all are on disk, or else the second source's zip. Reads nothing."""
+    """The dataset's files if all are on disk, from the best source that is. Reads nothing."""
     for files in entry.sources:
         found = [path for file in files if (path := local_file(entry, file, download_dir, mirror))]
         if len(found) == len(files):
@@ -91,5 +97,7 @@ def missing_message(entry: Entry, download_dir: str | Path) -> str:
     def step(file: File) -> str:
         return f"{file.url} as {Path(download_dir, entry.name, file.name)}"
 
-    otherwise = f"; or save {step(entry.second_source)}" if entry.second_source else ""
-    return f"{entry.name} is not on disk. Save {' and '.join(map(step, entry.files))}{otherwise}"
+    steps = "; or save ".join(" and ".join(map(step, files)) for files in entry.sources)
+    if entry.withdrawn:
+        return f"{entry.name} is not on disk, and its link was withdrawn. Save a copy of {steps}"
+    return f"{entry.name} is not on disk. Save {steps}"

@@ -1,6 +1,7 @@
 """Read a catalogued dataset, and make sure that it is the version the paper used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ def _joined(parts: list[Dataset], paths: list[Path]) -> Dataset:
         if (part.feature_names, part.label_names) != (first.feature_names, first.label_names):
             raise InputError(f"{path}: its columns differ from those of {paths[0]}.")
     X = compact(sparse.vstack([sparse.csr_matrix(part.X) for part in parts], format="csr"))
-    return Dataset(X, np.vstack([part.Y for part in parts]), first.feature_names, first.label_names)
+    return replace(first, X=X, Y=np.vstack([part.Y for part in parts]))
 
 
 def _check(entry: Entry, dataset: Dataset, path: Path, from_second_source: bool) -> None:
@@ -56,7 +57,7 @@ def convert_catalogued(entry: Entry, files: Sequence[str | Path]) -> Dataset:
     paths = [Path(file) for file in files]
     xml = next((path for path in paths if path.suffix == ".xml"), None)
     paths = [path for path in paths if path != xml]
-    from_second_source = bool(entry.second_source and paths[0].name == entry.second_source.name)
+    from_second_source = any(paths[0].name == files[0].name for files in entry.sources[1:])
     # The second source may lack the identifier. If it has it, the reader leaves it out.
     drop = () if from_second_source else entry.drop
     dataset = _joined([load(path, xml, drop=drop) for path in paths], paths)
