@@ -1,20 +1,15 @@
-"""The decorator for compiled kernels, and their cache on disk."""
+"""The decorators for compiled kernels, and a clock of the time that compiling takes."""
 
-import os
-import tempfile
+import threading
+import time
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from filelock import FileLock
-from numba.core.caching import FunctionCache
-from platformdirs import user_cache_path
+from numba.core import event
 
-from mlreduce.fingerprint import digest
-from mlreduce.kernels.sources import source_file, with_imports
+from mlreduce.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,47 +20,39 @@ uint32: Any = np.uint32
 uint64: Any = np.uint64
 
 
-class _LockedCache(FunctionCache):
-    """numba updates an index and a data file in two steps, which parallel jobs could interleave."""
-
-    def _lock(self) -> FileLock:
-        return FileLock(Path(self.cache_path) / "lock")
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        with self._lock():
-            return super().load_overload(signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with self._lock():
-            super().save_overload(signature, compiled)
+class _Stopwatch(threading.local):
+    depth, started, total = 0, 0.0, 0.0
 
 
-@cache
-def _cache_root() -> Path:
-    root = Path(numba.config.CACHE_DIR or user_cache_path("mlreduce"))  # type: ignore[attr-defined]
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return Path(tempfile.mkdtemp(prefix="mlreduce-"))
-    return root if os.access(root, os.W_OK) else Path(tempfile.mkdtemp(prefix="mlreduce-"))
+class _CompilerLockListener(event.Listener):
+    """numba asks for its compiler lock before it looks in the cache, and again for each callee."""
+
+    watch = _Stopwatch()
+
+    def on_start(self, event: Any) -> None:
+        if self.watch.depth == 0:
+            self.watch.started = time.perf_counter()
+        self.watch.depth += 1
+
+    def on_end(self, event: Any) -> None:
+        if self.watch.depth == 1:
+            self.watch.total += time.perf_counter() - self.watch.started
+        # The lock may have been taken before this module was imported.
+        self.watch.depth = max(0, self.watch.depth - 1)
 
 
-@cache
-def _cache_folder(module: str) -> str:
-    # numba does not notice that a kernel's callee changed in another file, so the folder does.
-    sources = [source_file(name).read_text(encoding="utf-8") for name in with_imports([module])]
-    return str(_cache_root() / digest(sources))
+event.register("numba:compiler_lock", _CompilerLockListener())
+
+
+def compile_seconds() -> float:
+    """The wall time this thread has spent compiling or loading kernels, or waiting to do so."""
+    return _CompilerLockListener.watch.total
 
 
 def _compiled(function: Function, **options: Any) -> Function:
+    # Neither the attribute `_cache` nor the option `_nrt` has a public counterpart.
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    config: Any = numba.config
-    usual = config.CACHE_DIR
-    config.CACHE_DIR = _cache_folder(function.__module__)
-    try:
-        compiled._cache = _LockedCache(function)
-    finally:
-        config.CACHE_DIR = usual
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 

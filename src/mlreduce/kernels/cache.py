@@ -1,0 +1,91 @@
+"""Compiled kernels on disk. A cache that is damaged or cannot be written costs only time.
+
+numba has no public way to lock its cache, to check it, or to place it for one package alone. So
+this module wraps `FunctionCache`, and the package's metadata caps numba's version.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from numba.core.caching import FunctionCache, NullCache
+from platformdirs import user_cache_path
+
+from mlreduce.kernels.sources import source_file, with_imports
+
+_CONFIG: Any = numba.config
+
+
+@cache
+def _module_folder(module: str) -> Path:
+    # numba does not notice that a kernel's callee changed in another file, so the folder does.
+    sources = b"\0".join(source_file(name).read_bytes() for name in with_imports([module]))
+    root = Path(_CONFIG.CACHE_DIR or user_cache_path("mlreduce")).absolute()
+    return root / hashlib.sha256(sources).hexdigest()[:12]
+
+
+def _files(folder: Path) -> list[Path]:
+    """numba's index and data files."""
+    return sorted(folder.glob("*.nb[ic]"))
+
+
+def _checksums(folder: Path) -> bytes:
+    lines = (f"{zlib.crc32(file.read_bytes())} {file.name}\n" for file in _files(folder))
+    return "".join(lines).encode()
+
+
+def _drop_if_damaged(folder: Path) -> None:
+    """Damaged machine code could crash the process, so it is never shown to numba."""
+    recorded = folder / "checksums"
+    if not recorded.is_file() or recorded.read_bytes() != _checksums(folder):
+        for file in _files(folder):
+            file.unlink()
+
+
+class KernelCache(NullCache):
+    """One kernel's cache, in a folder of its own that is first touched when the kernel is called.
+
+    numba updates an index and a data file in two steps, which parallel jobs could interleave, so
+    the folder has a lock. Its checksums are written last, and vouch for both steps.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._home = _module_folder(function.__module__) / function.__name__
+
+    @cached_property
+    def _stored(self) -> Any:
+        """numba's cache, or None if it cannot be in our folder."""
+        usual, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(self._home)
+        try:
+            stored = FunctionCache(self._function)
+        except (OSError, RuntimeError):
+            return None
+        finally:
+            _CONFIG.CACHE_DIR = usual
+        # numba falls back on other folders, where a changed callee would go unnoticed.
+        return stored if Path(stored.cache_path).is_relative_to(self._home) else None
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if self._stored is None:
+            return None
+        folder = Path(self._stored.cache_path)
+        with suppress(OSError), FileLock(folder / "lock"):
+            _drop_if_damaged(folder)
+            return self._stored.load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if self._stored is None:
+            return
+        folder = Path(self._stored.cache_path)
+        with suppress(OSError), FileLock(folder / "lock"):
+            _drop_if_damaged(folder)
+            self._stored.save_overload(signature, compiled)
+            (folder / "checksums").write_bytes(_checksums(folder))
