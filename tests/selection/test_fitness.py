@@ -44,7 +44,7 @@ def test_knn_kernel_equals_plain_mlknn(seed, rows, density, whole_rows, options)
     fitness = fitness_for(mr.MLkNN(**options), X, Y)
     for share in (0.5, density):
         S = random.random((rows, 1 if whole_rows else 3)) < share
-        (value,) = fitness(pack(S)[None], np.array([0]))
+        value = fitness.of(pack(S))
     predicted = plain.mlknn(X, Y, np.broadcast_to(S, Y.shape), **options) > 0.5
     np.testing.assert_array_equal(unpack(fitness.predicted, rows), predicted)
     assert value == pytest.approx(expected_fitness(Y, predicted, S))

@@ -9,7 +9,7 @@ from mlreduce.kernels.bits import CAPACITY, empty_sets, pack, unpack
 from mlreduce.kernels.draws import new_state
 from mlreduce.selection.coop import most_voted
 from mlreduce.selection.evolution.blocks import block_fitness
-from mlreduce.selection.evolution.chc import Population, evolve
+from mlreduce.selection.evolution.chc import Fitness, Population, evolve
 from mlreduce.selection.evolution.chromosomes import (
     draw,
     half_uniform_crossover,
@@ -21,6 +21,13 @@ from mlreduce.validation import canonical
 X, Y = plain.problem(0, 200, labels=5)
 CLASSIFIERS = [mr.MLkNN(), mr.MLkNN(local_k=True), mr.BinaryRelevance(), mr.ClassifierChain()]
 seeds = st.integers(0, 10**6)
+
+
+class Plain(Fitness):
+    """Any function of a chromosome, with the generations run from Python."""
+
+    def __init__(self, function):
+        self.of = function
 
 
 def crossed(a, b, state):
@@ -61,11 +68,11 @@ def test_initial_chromosomes_have_the_stated_densities():
 def test_chc_spends_its_budget_exactly_and_returns_the_best(budget, rows):
     seen = []
 
-    def ones(pool, slots):
-        seen.extend(np.bitwise_count(pool[slots]).sum(axis=(1, 2)))
-        return np.array(seen[-len(slots) :], dtype=float)
+    def ones(chromosome):
+        seen.append(int(np.bitwise_count(chromosome).sum()))
+        return seen[-1]
 
-    outcome = evolve(ones, uniform(rows, 2, 0.05), 50, budget, 0)
+    outcome = evolve(Plain(ones), uniform(rows, 2, 0.05), 50, budget, 0)
     assert len(seen) == budget
     assert np.bitwise_count(outcome.chromosome).sum() == max(seen) == outcome.history[-1]
     if budget > 3000 and rows == 500:
@@ -76,7 +83,7 @@ def test_chc_spends_its_budget_exactly_and_returns_the_best(budget, rows):
 def test_compiled_generations_equal_those_run_from_python(budget):
     fitness = block_fitness(mr.MLkNN(), canonical(X), Y, 0.5)(np.arange(len(Y)))
     start = uniform(*Y.shape, 0.3)
-    compiled, stepped = (evolve(f, start, 6, budget, 0) for f in (fitness, fitness.__call__))
+    compiled, stepped = (evolve(f, start, 6, budget, 0) for f in (fitness, Plain(fitness.of)))
     np.testing.assert_array_equal(compiled.history, stepped.history)
     np.testing.assert_array_equal(compiled.chromosome, stepped.chromosome)
 
@@ -90,6 +97,20 @@ def test_threads_reach_the_final_model_and_change_no_confidence(local_k):
     assert three.estimator_.n_jobs == 3
     for queries in (X, X[:2]):
         np.testing.assert_array_equal(one.predict_proba(queries), three.predict_proba(queries))
+
+
+@pytest.mark.parametrize("kind", [mr.InstanceSelection, mr.COOP])
+def test_threads_reach_the_final_model_of_a_row_search(kind):
+    assert kind(max_evaluations=9, n_jobs=2).fit(X, Y).estimator_.n_jobs == 2
+
+
+@pytest.mark.parametrize(
+    "setting", [{"alpha": -1}, {"p": 0}, {"block_size": 2000}, {"n_selectors": 2}, {"recombine": 1}]
+)
+def test_settings_are_checked_without_data(setting):
+    mr.COOP().check_settings()
+    with pytest.raises(ValueError, match=f"^{next(iter(setting))} must"):
+        mr.COOP(**setting).check_settings()
 
 
 def test_parents_win_ties():

@@ -71,10 +71,13 @@ class COOP(BlockSearch, RowSelector):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def check_settings(self) -> None:
+        super().check_settings()
         check_integer("n_selectors", self.n_selectors, 3)
         check_integer("n_combinations", self.n_combinations, 2)
         check_number("recombine", self.recombine, 0, 0.99)
+
+    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
         return self._search_blocks(self._classifier(), X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:

@@ -24,20 +24,23 @@ class Node(NamedTuple):
 
 
 @inline
-def _two_class_entropy(xlogx: np.ndarray, count: int) -> float:
-    rows, positives = uint64(count & LOWER_HALF), uint64(count >> 32)
-    return xlogx[rows] - xlogx[positives] - xlogx[rows - positives]
-
-
-@inline
 def spread(xlogx: np.ndarray, size: int, side: int) -> float:
+    """The entropy of dividing `size` rows into `side` and the rest."""
     return xlogx[uint64(size)] - xlogx[uint64(side)] - xlogx[uint64(size - side)]
 
 
 @inline
+def _entropy_after(xlogx: np.ndarray, node: Node, side: int) -> float:
+    """With two classes. `side` is a count as the histogram has it."""
+    rest = node.counted - side
+    return spread(xlogx, side & LOWER_HALF, side >> 32) + spread(
+        xlogx, rest & LOWER_HALF, rest >> 32
+    )
+
+
+@inline
 def two_class_gain(xlogx: np.ndarray, node: Node, side: int) -> float:
-    after = _two_class_entropy(xlogx, side) + _two_class_entropy(xlogx, node.counted - side)
-    return node.entropy - after
+    return node.entropy - _entropy_after(xlogx, node, side)
 
 
 @inline
@@ -59,23 +62,20 @@ def move_to_side(hist: Histogram, empty: int, label: int, count: int) -> float:
 
 
 @inline
-def _list_values(cells: Cells, hist: Histogram, feature: int, node: int) -> tuple[int, int]:
+def _list_values(cells: Cells, hist: Histogram, feature: int, node: Node) -> tuple[int, int]:
     """List a feature's cells upward, zero among them. Returns the negative ones' number and all."""
     first, middle = cells.starts[feature], cells.first_positive[feature]
     negatives = list_cells(hist, first, middle, 0)
     zero = uint64(len(cells.value) - 1)
     hist.listed[uint64(negatives)] = zero
-    hist.by_cell[zero] = zeros = node - hist.by_feature[feature]
+    hist.by_cell[zero] = zeros = node.counted - hist.by_feature[feature]
     end = cells.starts[uint64(feature + 1)]
     return negatives, list_cells(hist, middle, end, negatives + (zeros != 0))
 
 
 @part_kernel
-def two_class_cut(
-    cells: Cells, hist: Histogram, feature: int, node: int, least: int, before: float
-) -> Cut:
-    xlogx, lefts = hist.xlogx, hist.cut_lefts
-    size = node & LOWER_HALF
+def two_class_cut(cells: Cells, hist: Histogram, feature: int, node: Node) -> Cut:
+    xlogx, lefts, size, least = hist.xlogx, hist.cut_lefts, node.size, node.least
     room = uint64(size - 2 * least)
     candidates, left, previous = uint64(0), 0, 0.0
     for place in range(uint64(_list_values(cells, hist, feature, node)[1])):
@@ -84,10 +84,10 @@ def two_class_cut(
         fits = uint64((left & LOWER_HALF) - least) <= room
         candidates += uint64(fits & (previous + _MIN_GAP < value))
         left, previous = left + hist.by_cell[cell], value
-    best, chosen, margin = before, 0, TINY * size
+    best, chosen, margin = node.entropy, 0, TINY * size
     for cut in range(candidates):
         left = lefts[cut]
-        after = _two_class_entropy(xlogx, left) + _two_class_entropy(xlogx, node - left)
+        after = _entropy_after(xlogx, node, left)
         better = after < best - margin
         best, chosen = after if better else best, left if better else chosen
     return best, int64(candidates), chosen & LOWER_HALF
@@ -95,20 +95,13 @@ def two_class_cut(
 
 @inline
 def _sweep(
-    cells: Cells,
-    hist: Histogram,
-    first: int,
-    pivot: int,
-    step: int,
-    size: int,
-    least: int,
-    before: float,
-    out: int,
+    cells: Cells, hist: Histogram, node: Node, first: int, pivot: int, step: int, out: int
 ) -> int:
     """Move listed cells to one side, short of the pivot. Cuts are written from `out` by `step`."""
+    size, least = node.size, node.least
     xlogx, room = hist.xlogx, uint64(size - 2 * least)
     empty = new_side(hist)
-    rows, classes = 0, before - xlogx[uint64(size)]
+    rows, classes = 0, node.entropy - xlogx[uint64(size)]
     place, cell = first, hist.listed[uint64(first)]
     while place != pivot:
         count, value = hist.by_cell[cell], cells.value[cell]
@@ -125,15 +118,13 @@ def _sweep(
 
 
 @part_kernel
-def many_class_cut(
-    cells: Cells, hist: Histogram, feature: int, size: int, least: int, before: float
-) -> Cut:
+def many_class_cut(cells: Cells, hist: Histogram, feature: int, node: Node) -> Cut:
     """Sweeping from both ends towards zero, so that the zeros need no counts by class."""
-    negatives, listed = _list_values(cells, hist, feature, size)
+    negatives, listed = _list_values(cells, hist, feature, node)
     pivot, top = min(negatives, listed - 1), len(hist.cut_lefts) - 1
-    low = _sweep(cells, hist, 0, pivot, 1, size, least, before, 0) if pivot else 0
-    high = _sweep(cells, hist, listed - 1, pivot, -1, size, least, before, top) + 1
-    best, chosen, margin = before, uint64(top), TINY * size
+    low = _sweep(cells, hist, node, 0, pivot, 1, 0) if pivot else 0
+    high = _sweep(cells, hist, node, listed - 1, pivot, -1, top) + 1
+    best, chosen, margin = node.entropy, uint64(top), TINY * node.size
     candidates = low + top + 1 - high
     for place in range(candidates):
         cut = uint64(place if place < low else place - low + high)
@@ -144,7 +135,7 @@ def many_class_cut(
 
 @inline
 def values_around(
-    cells: Cells, hist: Histogram, feature: int, node: int, left: int
+    cells: Cells, hist: Histogram, feature: int, node: Node, left: int
 ) -> tuple[float, float]:
     """The values below and above the cut that has so many rows on its left."""
     _list_values(cells, hist, feature, node)

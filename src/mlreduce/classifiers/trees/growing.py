@@ -22,6 +22,7 @@ from mlreduce.classifiers.trees.workspace import (
     SIZE,
     TINY,
     Nodes,
+    with_class,
 )
 from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel, uint64
 
@@ -81,15 +82,13 @@ def _partition(table: Table, nodes: Nodes, node: int, feature: int, threshold: f
 @inline
 def _describe(hist: Histogram, n_present: int, fields: np.ndarray, node: int) -> float:
     """Record the node's majority, and return its entropy."""
-    majority, correct, rival = 0, 0, 0
+    leaders = (int64(0), int64(0), int64(0))
     entropy = hist.xlogx[fields[node, SIZE]]
     for label in hist.classes[:n_present]:
         count = hist.by_class[label]
         entropy -= hist.xlogx[count]
-        rival = max(rival, min(count, correct))
-        if count > correct or (count == correct and label < majority):
-            majority, correct = label, count
-    fields[node, MAJORITY], fields[node, CORRECT], fields[node, RIVAL] = majority, correct, rival
+        leaders = with_class(leaders, int64(label), count)
+    fields[node, MAJORITY], fields[node, CORRECT], fields[node, RIVAL] = leaders
     fields[node, SETTLED] = 0
     return entropy
 

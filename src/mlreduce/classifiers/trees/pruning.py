@@ -19,6 +19,7 @@ from mlreduce.classifiers.trees.workspace import (
     SIZE,
     TINY,
     Nodes,
+    with_class,
 )
 from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel, uint32, uint64
 
@@ -64,16 +65,14 @@ def _gather(nodes: Nodes, top: int, out: np.ndarray, heir: int) -> int:
 @inline
 def _majority(counts: np.ndarray, y: np.ndarray, rows: np.ndarray) -> tuple[int, int, int]:
     """The most common class, its rows, and those of the next."""
-    majority, correct, rival = 0, 0, 0
+    leaders = (int64(0), int64(0), int64(0))
     for row in rows:
         counts[y[row]] += 1
     for row in rows:
         label = y[row]
         count, counts[label] = counts[label], 0
-        rival = max(rival, min(count, correct))
-        if count > correct or (count == correct and label < majority):
-            majority, correct = label, count
-    return majority, correct, rival
+        leaders = with_class(leaders, int64(label), int64(count))
+    return leaders
 
 
 @part_kernel
@@ -148,7 +147,7 @@ def _raise(table: Table, nodes: Nodes, y: np.ndarray, top: int, child: int, othe
     fields[child, FEATURE], fields[child, LEFT] = GONE, top
     for row in guests:
         node = uint32(top)
-        while fields[node, FEATURE] >= 0:
+        while fields[node, FEATURE] != LEAF:
             node = _child(table, nodes, node, row)
             fields[node, SIZE] += 1
             fields[node, CORRECT] += y[row] == fields[node, MAJORITY]
@@ -163,7 +162,7 @@ def _collapse(nodes: Nodes, n_nodes: int) -> None:
     fields = nodes.fields
     for node in range(n_nodes - 1, -1, -1):
         nodes.errors[node] = as_leaf = fields[node, SIZE] - fields[node, CORRECT]
-        if fields[node, FEATURE] >= 0:
+        if fields[node, FEATURE] != LEAF:
             below = nodes.errors[fields[node, LEFT]] + nodes.errors[fields[node, RIGHT]]
             if below >= as_leaf:
                 _make_leaf(nodes, node)
@@ -178,7 +177,7 @@ def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
     stack[0], depth = 0, 1
     while depth:
         node = int64(stack[depth - 1])
-        is_leaf, size = fields[node, FEATURE] < 0, int64(fields[node, SIZE])
+        is_leaf, size = fields[node, FEATURE] == LEAF, int64(fields[node, SIZE])
         left, right = int64(fields[node, LEFT]), int64(fields[node, RIGHT])
         if not is_leaf and not (fields[left, SETTLED] and fields[right, SETTLED]):
             stack[depth] = right if fields[left, SETTLED] else left
@@ -194,7 +193,7 @@ def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
         if not is_leaf:
             as_tree, raised = nodes.errors[left] + nodes.errors[right], as_leaf
             small, large = (left, right) if 2 * fields[left, SIZE] <= size else (right, left)
-            if fields[large, FEATURE] >= 0:
+            if fields[large, FEATURE] != LEAF:
                 guests = nodes.rows[: _gather(nodes, small, nodes.rows, _KEEP)]
                 raised = _errors_with_guests(table, nodes, y, large, guests)
             if as_leaf < min(as_tree, raised) + slack:

@@ -132,9 +132,9 @@ def _numeric_splits(
             n_aside += 1
             continue
         if hist.n_classes == 2:
-            cut = two_class_cut(cells, hist, feature, node.counted, node.least, node.entropy)
+            cut = two_class_cut(cells, hist, feature, node)
         else:
-            cut = many_class_cut(cells, hist, feature, size, node.least, node.entropy)
+            cut = many_class_cut(cells, hist, feature, node)
         after, candidates, left = cut
         # The MDL correction is log2(candidates).
         gain = node.entropy - after - xlogx[uint64(candidates)] / max(1, candidates)
@@ -212,5 +212,5 @@ def best_split(
     feature = hist.split_features[chosen]
     if table.nominal[feature]:
         return int64(feature), 0.0, 1.0
-    low, high = values_around(cells, hist, feature, counted, int64(hist.split_lefts[chosen]))
+    low, high = values_around(cells, hist, feature, node, int64(hist.split_lefts[chosen]))
     return int64(feature), low, high

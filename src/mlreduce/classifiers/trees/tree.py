@@ -12,6 +12,7 @@ from mlreduce.classifiers.trees.table import Cells, Table, make_cells, sorted_ta
 from mlreduce.classifiers.trees.workspace import (
     FEATURE,
     FIRST_ROW,
+    LEAF,
     LEFT,
     MAJORITY,
     RIGHT,
@@ -47,7 +48,7 @@ def build_tree(
         if parents[waiting] >= 0:
             tree[parents[waiting], RIGHT_CHILD] = count
         tree[count, TESTED], tree[count, CLASS] = fields[node, FEATURE], fields[node, MAJORITY]
-        if fields[node, FEATURE] >= 0:
+        if fields[node, FEATURE] != LEAF:
             tree[count, THRESHOLD] = nodes.threshold[node]
             stack[waiting], parents[waiting] = fields[node, RIGHT], count
             stack[waiting + 1], parents[waiting + 1] = fields[node, LEFT], -1

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlreduce.kernels.compiling import inline
+
 # Weka's tolerance in comparisons.
 TINY = 1e-6
 
@@ -50,3 +52,13 @@ def new_nodes(rows: int, n_classes: int, confidence: float) -> Nodes:
         *np.empty((2, most), dtype=np.uint32),
         *np.empty((2, most), dtype=np.int32),
     )
+
+
+@inline
+def with_class(leaders: tuple[int, int, int], label: int, count: int) -> tuple[int, int, int]:
+    """MAJORITY, CORRECT and RIVAL once one more class is counted. The lower class wins a tie."""
+    majority, correct, rival = leaders
+    rival = max(rival, min(count, correct))
+    if count > correct or (count == correct and label < majority):
+        majority, correct = label, count
+    return majority, correct, rival

@@ -1,6 +1,5 @@
 """Eshelman's CHC, with a mating rule and a restart that suit sparse chromosomes."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,6 @@ from mlreduce.selection.evolution.chromosomes import (
     half_uniform_crossover,
     hamming,
 )
-
-# From a pool of chromosomes and some of its slots to their values.
-Fitness = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Outcome(NamedTuple):
@@ -42,6 +38,21 @@ class Generation(NamedTuple):
     distances: np.ndarray  # between slots; -1 if not known
     pairing: np.ndarray
     ends: np.ndarray
+
+
+class Fitness:
+    """What a search maximises. Subclasses define `of`, and may run generations more quickly."""
+
+    def of(self, chromosome: np.ndarray) -> float:
+        raise NotImplementedError
+
+    def advance(self, generation: Generation, values: np.ndarray) -> int:
+        """Run at least one generation, write its children's values, and return their number."""
+        slots, born = generation.slots, give_birth(generation, len(values))
+        children = slots[len(slots) // 2 :][:born]
+        values[:born] = [self.of(generation.pool[slot]) for slot in children]
+        survive(slots, generation.fitness, generation.threshold, values[:born])
+        return born
 
 
 class Population:
@@ -74,23 +85,17 @@ class Population:
         return self.slots[self.size : self.size + give_birth(self._generation, most)].copy()
 
     def accept(self, proposed: np.ndarray, fitness: np.ndarray) -> None:
-        """Keep the best of members and newcomers; members win ties."""
+        """Keep the best of members and newcomers; members win ties.
+
+        `proposed` must be the slots that the last `propose` returned, in that order.
+        """
         survive(self.slots, self.fitness, self._generation.threshold, fitness[: len(proposed)])
 
     def run(self, fitness: Fitness, evaluations: int) -> np.ndarray:
-        """Spend exactly so many evaluations, and return their values.
-
-        A fitness may offer `advance`, which runs generations without Python between them.
-        """
+        """Spend exactly so many evaluations, and return their values."""
         seen, spent = np.empty(evaluations), 0
         while spent < evaluations:
-            if hasattr(fitness, "advance"):
-                spent += fitness.advance(self._generation, seen[spent:])
-                continue
-            slots = self.propose(evaluations - spent)
-            seen[spent : spent + len(slots)] = values = fitness(self.pool, slots)
-            self.accept(slots, values)
-            spent += len(slots)
+            spent += fitness.advance(self._generation, seen[spent:])
         return seen
 
     def outcome(self, values: np.ndarray) -> Outcome:
@@ -110,7 +115,7 @@ def evolve(
     evaluations: int,
     seed: int,
 ) -> Outcome:
-    """Maximise fitness(pool, slots) with exactly so many evaluations."""
+    """Maximise the fitness with exactly so many evaluations."""
     population = Population(distribution, size, seed)
     return population.outcome(population.run(fitness, evaluations))
 

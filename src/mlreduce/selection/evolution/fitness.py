@@ -8,6 +8,7 @@ from sklearn.base import clone
 from mlreduce.kernels.bits import CAPACITY, empty_sets, load, pack, size, tally, unpack
 from mlreduce.kernels.compiling import hot_kernel, inline
 from mlreduce.kernels.simd import aligned_zeros
+from mlreduce.selection.evolution.chc import Fitness
 from mlreduce.selection.evolution.chromosomes import selected_cells
 from mlreduce.validation import Matrix
 
@@ -64,7 +65,7 @@ def score(card: Scorecard, predicted: np.ndarray, chromosome: np.ndarray, alpha:
     return entered_quality(card) + alpha * (1 - selected_cells(chromosome) / cells)
 
 
-class BlockFitness:
+class BlockFitness(Fitness):
     """Scores chromosomes of one column a label, or of one column for whole rows."""
 
     # Whether a label's predictions depend on its own column alone, so that `predict_label` works.
@@ -95,9 +96,6 @@ class BlockFitness:
     def of(self, chromosome: np.ndarray) -> float:
         self.predict(chromosome)
         return score(self.card, self.predicted, chromosome, self.alpha)
-
-    def __call__(self, pool: np.ndarray, slots: np.ndarray) -> np.ndarray:
-        return np.array([self.of(pool[slot]) for slot in slots])
 
 
 class RefitFitness(BlockFitness):

@@ -60,11 +60,6 @@ class KnnFitness(BlockFitness):
     ) -> None:
         _predict_slots(self.model, self.hood, label, columns, slots, out)
 
-    def __call__(self, pool: np.ndarray, slots: np.ndarray) -> np.ndarray:
-        values = np.empty(len(slots))
-        _evaluate(self.model, self.hood, self.card, self.alpha, pool, slots, self.predicted, values)
-        return values
-
     def advance(self, generation: Generation, values: np.ndarray) -> int:
         """Run some generations without the GIL, and return how many values they wrote."""
         model, hood, card = self.model, self.hood, self.card
