@@ -14,6 +14,8 @@ sys.meta_path.append(OldNames())
 HOMES = {
     "Dataset": "datasets.dataset",
     "load": "datasets.load",
+    "save": "datasets.save",
+    "fetch": "datasets.fetch",
     "InputError": "errors",
     "MLkNN": "classifiers.mlknn",
     "TunedMLkNN": "classifiers.tuned_mlknn",

@@ -7,27 +7,11 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import mlreduce
-from mlreduce.datasets.options import OPTIONS
+from mlreduce.commands.source import Source, add_arguments, split_names
 from mlreduce.errors import plain_messages
 from mlreduce.paths import PROJECT
-
-_FILE_OPTIONS: dict[str, dict[str, Any]] = {
-    "labels": {"nargs": "+", "help": "names, a prefix such as 'tag_*', a count, or an XML file"},
-    "format": {"help": "arff, csv, svmlight, r or mat, where the suffix does not tell"},
-    "encoding": {"help": "of a text file; by default UTF-8"},
-    "tags": {"help": "one column of separated label names, in place of --labels"},
-    "tag_separator": {"help": "the text between two tags"},
-    "drop": {"nargs": "+", "help": "columns to leave out"},
-    "nominal": {"nargs": "+", "help": "columns to take as categories"},
-    "separator": {"help": "between the cells of a CSV file"},
-    "decimal": {"help": "the decimal mark of a CSV file"},
-    "header": {"action": argparse.BooleanOptionalAction, "help": "whether a CSV file has one"},
-    "skip_lines": {"type": int, "help": "lines to skip above a CSV file's header"},
-    "features": {"help": "their number (svmlight), or the variable that holds them (.mat)"},
-}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,28 +32,15 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--seed", type=int, default=0)
     compare.add_argument("--threads", type=int, default=1)
     compare.add_argument("--evaluations", type=int, help="by default the standard study's budgets")
-    for command in (describe, compare):
-        command.add_argument("file", type=Path)
-        reading = command.add_argument_group("reading the file")
-        for name in OPTIONS:
-            reading.add_argument(f"--{name.replace('_', '-')}", **_FILE_OPTIONS[name])
+    reduce = commands.add_parser("reduce", help="write the rows or features that a method keeps")
+    reduce.add_argument("--method", required=True, help="such as compact, rus or acc2-br")
+    reduce.add_argument("--keep", type=float, help="the share to keep, such as 0.1")
+    reduce.add_argument("--seed", type=int, default=0)
+    reduce.add_argument("--output", type=Path, required=True, help=".arff, .csv, .svm or .npz")
+    for command, run in ((describe, _describe), (compare, _compare), (reduce, _reduce)):
+        add_arguments(command)
+        command.set_defaults(run=run)
     return parser
-
-
-def _names(words: Sequence[str]) -> list[str]:
-    return [name.strip() for word in words for name in word.split(",") if name.strip()]
-
-
-def _file_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = {name: value for name in OPTIONS if (value := getattr(arguments, name)) is not None}
-    for name in options.keys() & {"labels", "drop", "nominal"}:
-        options[name] = _names(options[name])
-    if len(options.get("labels", ())) == 1:
-        (options["labels"],) = options["labels"]
-    for name in options.keys() & {"labels", "features"}:
-        if re.fullmatch(r"-?\d+", str(options[name])):
-            options[name] = int(options[name])
-    return options
 
 
 def snakemake_command(study: str | None, further: list[str]) -> list[str]:
@@ -90,25 +61,38 @@ def snakemake_command(study: str | None, further: list[str]) -> list[str]:
 def _describe(arguments: argparse.Namespace) -> None:
     from mlreduce.datasets.characteristics import characteristics
 
-    data = mlreduce.load(arguments.file, **_file_options(arguments))
-    for name, value in characteristics(data).items():
+    data = Source.of(arguments).load()
+    shape = {"instances": data.X.shape[0], "inputs": data.X.shape[1]}
+    for name, value in (characteristics(data) if data.labelled else shape).items():
         print(f"{name:<16}{round(value, 4)}")
+    if not data.labelled:
+        print(f"{'labels':<16}unknown")
 
 
 def _compare(arguments: argparse.Namespace) -> None:
     from mlreduce.study.compare import compare
 
     config = {name: getattr(arguments, name) for name in ("folds", "seed", "threads")}
-    config["methods"] = _names(arguments.methods)
+    config["methods"] = split_names(arguments.methods)
     if arguments.evaluations is not None:
         config["evaluations"] = dict.fromkeys(("knn", "local_k", "trees"), arguments.evaluations)
-    table, failures = compare(arguments.file, _file_options(arguments), config)
+    source = Source.of(arguments)
+    if source.catalogued:
+        config |= {"mirror": source.mirror, "offline": source.offline}
+    table, failures = compare(source.path, source.options, config)
     print(table.rename_axis(None).to_string(float_format="{:.3f}".format))
     print(f"Means of {arguments.folds} folds.")
     if "coop" in table.index:
         print("COOP is a reconstruction.")
     if failures:
         sys.exit("\n".join(failures))
+
+
+def _reduce(arguments: argparse.Namespace) -> None:
+    from mlreduce.commands.reduce import reduce
+
+    output = arguments.output.expanduser()
+    reduce(Source.of(arguments), arguments.method, arguments.keep, arguments.seed, output)
 
 
 def main(words: Sequence[str] | None = None) -> None:
@@ -122,4 +106,4 @@ def main(words: Sequence[str] | None = None) -> None:
         # Ctrl-C need not wait for a kernel to return.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     with plain_messages():
-        (_describe if arguments.command == "describe" else _compare)(arguments)
+        arguments.run(arguments)

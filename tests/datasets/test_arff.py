@@ -171,3 +171,38 @@ def test_reads_what_liac_arff_writes(tmp_path_factory, contents, values, as_spar
     _, X, _, Y = contents(load(path, -1))
     assert [[n, *(value == v for value in values)] for n, v, _ in rows] == X
     assert [[int(y)] for *_, y in rows] == Y
+
+
+@pytest.mark.parametrize(
+    "relation, labels",
+    [
+        ("r: -c 1 -C -2", ["a", "b"]),
+        ("r: -c -1", ["b"]),
+        ("x -C -2", ["a", "b"]),
+        ("x-SMO -C 1: -C -2", ["a", "b"]),
+        ('r: -W "SMO -C 1" -C -2', ["a", "b"]),
+    ],
+)
+def test_the_relation_is_read_as_meka_reads_it(write, relation, labels):
+    assert load(write("x.arff", CLEAN.replace("toy: -C -2", relation))).label_names == labels
+
+
+@pytest.mark.parametrize("relation", ["x-SMO -C 1.0", "r: -C -2e0", "r: -C -2-weka.Reorder-R3,1"])
+def test_a_count_of_labels_is_a_whole_number(write, refusal, relation):
+    path = write("x.arff", CLEAN.replace("toy: -C -2", relation))
+    assert "line 1: -C in @relation is" in refusal(path)
+    assert load(path, -1).label_names == ["b"]
+
+
+def test_wekas_white_space_and_escapes(write, contents):
+    text = HEADER.replace(" n ", " n\xa0m ").replace(
+        "c {0,1}", r"'caf\351\b' {u" + "\xa0v,w\u2003x}"
+    )
+    data = load(write("x.arff", text + "1,u\xa0v,1,0\n2,w\u2003x,0,1\n\x1a"))
+    assert contents(data)[:2] == (["n\xa0m", "café\b=w\u2003x"], [[1, 0], [2, 1]])
+
+
+def test_a_date_is_no_number(write, refusal):
+    path = write("x.arff", HEADER.replace("numeric", "date yyyyMMdd") + "20011231,0,1,0\n")
+    assert "'n' holds dates" in refusal(path)
+    assert load(path, nominal="n").feature_names == ["n=20011231", "c"]

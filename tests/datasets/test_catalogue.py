@@ -6,6 +6,7 @@ import arff
 import numpy as np
 import pytest
 
+import mlreduce as mr
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.characteristics import characteristics
 from mlreduce.datasets.convert import convert_catalogued
@@ -103,3 +104,14 @@ def test_the_second_source_gives_the_same_dataset(files_of, tmp_path, contents):
     with pytest.warns(DataWarning, match="order the rows|identifier"):
         second = convert_catalogued(entry, [archive.filename])
     assert contents(second) == contents(convert_catalogued(entry, files))
+
+
+def test_fetch_by_name(mirror, tmp_path, files_of, contents):
+    places = {"offline": True, "data_folder": tmp_path}
+    data = mr.fetch("flags", mirror, **places)
+    assert data.X.shape == (194, 43)
+    assert contents(mr.load(files_of("flags")[0], like=data)) == contents(data)
+    with pytest.raises(InputError, match="offline.*flags.arff"):
+        mr.fetch("flags", **places)
+    with pytest.raises(InputError, match="Did you mean 'emotions'"):
+        mr.fetch("Emotion", **places)

@@ -1,3 +1,4 @@
+import csv
 import gzip
 
 import numpy as np
@@ -148,7 +149,7 @@ def test_bad_options(write, refusal, options, cause):
 
 def test_files_that_cannot_be_opened(tmp_path, refusal):
     assert "No such file" in refusal(tmp_path / "absent.csv", -1)
-    assert "Save the sheet as CSV" in refusal(tmp_path / "book.xlsx", -1)
+    assert "Save it as .xlsx or CSV" in refusal(tmp_path / "book.xls", -1)
     assert "Set format" in refusal(tmp_path / "data.txt", -1)
 
 
@@ -166,3 +167,48 @@ def test_reads_what_pandas_writes(tmp_path_factory, features, labels, marks):
     found = data.X if isinstance(data.X, np.ndarray) else data.X.toarray()
     np.testing.assert_array_equal(found[:4], features)
     np.testing.assert_array_equal(data.Y[:4], labels)
+
+
+@pytest.mark.parametrize(
+    "name, values", [("n", range(1, 31)), ("Unnamed: 0", [5, 0, 9]), ("postId", [70, 12, 33])]
+)
+def test_a_counter_gets_a_warning(write, name, values):
+    path = write("x.csv", f"{name},age,y\n" + "".join(f"{n},{n * n},1\n" for n in values))
+    with pytest.warns(DataWarning, match=f"'{name}' seems only to number.*drop") as notices:
+        assert load(path, "y").feature_names == [name, "age"]
+    assert len(notices) == 1
+
+
+@pytest.mark.parametrize("rows", [5, 30])
+def test_a_column_of_texts_is_pointed_to_its_option(write, rows):
+    path = write("x.csv", "n,text,y\n" + "".join(f"0.5,post {n},1\n" for n in range(rows)))
+    with pytest.warns(DataWarning, match="'text'.*text="):
+        load(path, "y")
+
+
+def test_a_cell_may_be_a_document(write):
+    limit = csv.field_size_limit()
+    data = load(write("x.csv", f'text,y\n"{"word " * 40_000}",1\n'), "y", text="text")
+    assert data.X.toarray().tolist() == [[40_000]] and csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("mark", [" ", "\t", ","])
+def test_what_r_writes_with_row_names(write, refusal, contents, mark):
+    path = write("x.csv", '"n" "y"\n"1" 0.5 1\n"2" 7 0\n'.replace(" ", mark))
+    assert "write.table" in refusal(path, "y")
+    assert "set row_names to true" in refusal(path, "y", separator=mark)
+    data = load(path, "y", separator=mark, row_names=True)
+    assert contents(data) == (["n"], [[0.5], [7]], ["y"], [[1], [0]])
+
+
+@pytest.mark.parametrize(
+    "last, notice",
+    [
+        ("Total,3,", "line 4 may be a summary"),
+        ("red.,1,a", "'red.' and 'red'"),
+        ("red,1,a.", "'a.' and 'a'"),
+    ],
+)
+def test_likely_slips_get_a_notice(write, last, notice):
+    with pytest.warns(DataWarning, match=notice):
+        load(write("x.csv", f"c,n,t\nred,1,a\nblue,2,b\n{last}\n"), tags="t")

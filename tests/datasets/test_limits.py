@@ -82,3 +82,10 @@ def test_the_manual_states_every_limit():
     manual = (PROJECT / "docs" / "own-data.md").read_text(encoding="utf-8")
     for what, limit in LIMITS.items():
         assert f"| {what} | {limit:,} |" in manual
+
+
+def test_blanks_among_many_categories_take_no_memory(write):
+    rows = "".join(f"c{row // 2 % 2000},1\n" if row % 2 else ",0\n" for row in range(8000))
+    path = write("x.csv", f"c,y\n{rows}")
+    with pytest.warns(UserWarning, match="4000 missing values are 0"):
+        assert peak_bytes(path, "y") < 100 * path.stat().st_size

@@ -10,7 +10,7 @@ FRAME = pd.DataFrame(
         "n": [0.0, 1.5, np.nan, 0.0, -2.0],
         "count": pd.array([1, None, 0, 0, 4], dtype="Int32"),
         "size": pd.Categorical(["s", "m", "l", None, "s"], categories=["s", "m", "l"]),
-        "digit": pd.array(["0", "1", "1", None, "0"], dtype="string"),
+        "digit": pd.array(["0", "1", "1", None, "0"], dtype="string[python]"),
         "é": [True, False, True, False, False],
         "b": pd.Categorical(["0", "1", "1", "0", "0"]),
     }
@@ -27,6 +27,13 @@ EXPECTED = (
     ["é", "b"],
     [[1, 0], [0, 1], [1, 1], [0, 0], [0, 0]],
 )
+
+
+@pytest.fixture(autouse=True)
+def plain_strings():
+    """rdata cannot write the texts that pandas keeps in Arrow arrays."""
+    with pd.option_context("mode.string_storage", "python"):
+        yield
 
 
 @pytest.mark.parametrize("compression", ["gzip", "bzip2", "xz", None])

@@ -44,8 +44,10 @@ class Layout:
             Input(name, kind, tuple(values), tuple(others))
             for name, kind, values, others in stored["inputs"]
         )
-        lists = {name: tuple(stored[name]) for name in ("left_out", "label_numbers")}
-        return cls(**stored | lists | {"inputs": inputs})
+        fields: dict[str, Any] = {
+            name: tuple(stored[name]) for name in ("left_out", "label_numbers")
+        }
+        return cls(**{**stored, **fields, "inputs": inputs})
 
     def as_json(self) -> dict[str, Any]:
         inputs = [(each.name, each.kind, each.values, each.others) for each in self.inputs]

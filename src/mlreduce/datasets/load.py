@@ -1,42 +1,100 @@
-"""Read a dataset from a file of any supported format."""
+"""Read a dataset from a file of any supported format, or from a DataFrame."""
 
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from scipy import sparse
+
 from mlreduce.datasets.dataset import Dataset
-from mlreduce.datasets.options import Options, parse_options
-from mlreduce.datasets.readers.arff import read_arff
-from mlreduce.datasets.readers.delimited import read_delimited
+from mlreduce.datasets.options import (
+    Options,
+    in_memory,
+    labels_apart,
+    like_file,
+    parse_options,
+    source_name,
+)
+from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.faults import reading
-from mlreduce.datasets.readers.matlab import read_matlab
-from mlreduce.datasets.readers.svmlight import read_svmlight
+from mlreduce.datasets.readers.matrices import matrices_like
+from mlreduce.datasets.readers.pairs import Parsed, read_pair
+from mlreduce.datasets.readers.request import Request
+from mlreduce.errors import InputError
 
-
-def _read_r(path: Path, options: Options) -> Dataset:
-    from mlreduce.datasets.readers.r_frames import read_r  # rdata takes a second to import
-
-    return read_r(path, options)
-
-
+# Imported on first use: rdata, pandas and openpyxl each take up to a second.
 _READERS = {
-    "arff": read_arff,
-    "csv": read_delimited,
-    "svmlight": read_svmlight,
-    "r": _read_r,
-    "mat": read_matlab,
+    "arff": ("arff", "read_arff"),
+    "csv": ("delimited", "read_delimited"),
+    "svmlight": ("svmlight", "read_svmlight"),
+    "r": ("r_frames", "read_r"),
+    "mat": ("matlab", "read_matlab"),
+    "parquet": ("frames", "read_parquet"),
+    "excel": ("excel", "read_excel"),
+    "jsonl": ("frames", "read_json_lines"),
+    "numpy": ("arrays", "read_numpy"),
+    "DataFrame": ("frames", "read_frame"),
+    "array": ("arrays", "read_matrix"),
 }
 
 
-def load(path: str | Path, labels: Any = None, **options: Any) -> Dataset:
-    """Read an ARFF, CSV, TSV, svmlight, R (.rda, .rds) or MATLAB file.
+def _parse(source: Any, request: Request) -> Parsed:
+    module, function = _READERS[str(request.format)]
+    read = getattr(import_module(f"mlreduce.datasets.readers.{module}"), function)
+    if not in_memory(source):
+        return read(source, request)
+    return read(
+        source_name(source), request, source.to_frame() if hasattr(source, "to_frame") else source
+    )
+
+
+def _request(source: Any, options: Options, given: dict[str, Any]) -> Request:
+    request = Request(**vars(options))
+    template = options.like
+    if first := like_file(source, options, given):
+        template = load(first[0], **first[1])
+    if template is None:
+        return request
+    inherited = template.layout.options if template.layout else {}
+    inherited = {name: value for name, value in inherited.items() if given.get(name) is None}
+    return replace(request, template=template, **inherited)
+
+
+def _stored_like(data: Dataset, template: Dataset) -> Dataset:
+    """A model that was fitted on an array may refuse a sparse matrix."""
+    X = data.X
+    if sparse.issparse(X) != sparse.issparse(template.X):
+        X = X.toarray() if isinstance(X, sparse.csr_matrix) else sparse.csr_matrix(X)
+    return replace(template, X=X, Y=data.Y)
+
+
+def load(path: Any, labels: Any = None, **options: Any) -> Dataset:
+    """Read a DataFrame or a file: ARFF, CSV, Excel, Parquet, JSON lines, svmlight and others.
 
     `labels` is a list of column names, a prefix such as "tag_*", a count (the first n columns,
-    or the last if negative) or a Mulan XML file. By default an ARFF file uses the XML file of
-    the same stem, or else the -C in its @relation. docs/own-data.md has the other options.
+    or the last if negative), a Mulan XML file, or a second file or frame that holds the labels.
+    By default an ARFF file uses the XML file of the same stem, or else the -C in its @relation.
+    In place of `labels`, `tags` names one column of label names.
+
+    `text` lists columns whose words are counted. `like` is a dataset whose features, words and
+    labels this one gets; its own labels may then be absent. docs/own-data.md has all options.
 
     Missing feature values are NaN. Any fault in the file or the options raises InputError.
     """
-    file = Path(path).expanduser()
-    parsed = parse_options(file, {"labels": labels, **options})
-    with reading(file):
-        return _READERS[str(parsed.format)](file, parsed)
+    try:
+        source = path if in_memory(path) else Path(path).expanduser()
+    except TypeError:
+        raise InputError(f"Give a path or a DataFrame, not a {type(path).__name__}.") from None
+    given = {"labels": labels, **options}
+    request = _request(source, parse_options(source, given), given)
+    if (apart := labels_apart(source, request)) is not None:
+        data = read_pair(source, apart, request, _parse)
+    else:
+        with reading(name := source_name(source), request.format):
+            parsed = _parse(source, request)
+            if isinstance(parsed, Dataset):
+                data = matrices_like(parsed, request.template)
+            else:
+                data = assemble(name, *parsed, request)
+    return _stored_like(data, request.template) if request.template else data

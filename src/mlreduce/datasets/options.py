@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -16,6 +17,10 @@ FORMATS = {
     "svmlight": (".svm", ".svmlight", ".libsvm"),
     "r": (".rda", ".rdata", ".rds"),
     "mat": (".mat",),
+    "excel": (".xlsx", ".xlsm"),
+    "parquet": (".parquet", ".pq"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "numpy": (".npy", ".npz"),
 }
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zip")
 
@@ -36,17 +41,34 @@ class Options:
     header: bool = True
     skip_lines: int = 0
     features: str | int | None = None
+    text: tuple[str, ...] = ()
+    like: Any = None  # a Dataset, or its file
+    missing_tags: str | None = None
+    row_names: bool = False
+    sheet: str | None = None
+    zero_based: bool | None = None
 
 
 OPTIONS = tuple(field.name for field in fields(Options))
+NAME_LISTS = ("drop", "nominal", "text")
+# What `like` passes on. The others describe how one file was saved, not what its table means.
+INHERITED = ("tags", "tag_separator", "missing_tags", "decimal", "header")
 
-_COLUMN_OPTIONS = ("tags", "tag_separator", "drop", "nominal")
+_TAG_OPTIONS = ("tags", "tag_separator", "missing_tags")
+_COLUMN_OPTIONS = (*_TAG_OPTIONS, *NAME_LISTS)
+_SHEET_OPTIONS = (*_COLUMN_OPTIONS, "decimal", "header", "skip_lines")
 _FORMAT_OPTIONS = {
     "arff": (*_COLUMN_OPTIONS, "encoding"),
-    "csv": (*_COLUMN_OPTIONS, "encoding", "separator", "decimal", "header", "skip_lines"),
-    "svmlight": ("features", "encoding"),
+    "csv": (*_SHEET_OPTIONS, "encoding", "separator", "row_names"),
+    "svmlight": ("features", "encoding", "zero_based"),
     "r": _COLUMN_OPTIONS,
     "mat": ("features",),
+    "excel": (*_SHEET_OPTIONS, "sheet"),
+    "parquet": _COLUMN_OPTIONS,
+    "jsonl": (*_COLUMN_OPTIONS, "encoding"),
+    "numpy": ("features",),
+    "DataFrame": _COLUMN_OPTIONS,
+    "array": (),
 }
 
 
@@ -66,10 +88,17 @@ def _is_encoding(value: Any) -> bool:
     return True
 
 
+def _is_labels(value: Any) -> bool:
+    if in_memory(value):
+        return True
+    return bool(value) and (_is_text(value) or _is_names(value) or type(value) is int)
+
+
+_FLAG = (lambda value: isinstance(value, bool), "true or false")
 _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
     "labels": (
-        lambda value: bool(value) and (_is_text(value) or _is_names(value) or type(value) is int),
-        "a list of names (quote numbers), a prefix such as 'tag_*', a count or an XML file",
+        _is_labels,
+        "a list of names (quote numbers), a prefix such as 'tag_*', a count or a file",
     ),
     "format": (lambda value: value in tuple(FORMATS), f"one of {', '.join(FORMATS)}"),
     "encoding": (_is_encoding, "a text encoding, such as cp1252 or utf-16"),
@@ -82,72 +111,160 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
         "one character",
     ),
     "decimal": (lambda value: value in (".", ","), "'.' or ','"),
-    "header": (lambda value: isinstance(value, bool), "true or false"),
+    "header": _FLAG,
     "skip_lines": (lambda value: type(value) is int and value >= 0, "a number of lines"),
     "features": (
         lambda value: _is_text(value) or (type(value) is int and value > 0),
-        "a count (svmlight) or the name of a variable (.mat)",
+        "a count (svmlight) or the name of a variable (.mat, .npz)",
     ),
+    "text": (_is_names, "a list of column names"),
+    "like": (lambda value: _is_text(value) or hasattr(value, "layout"), "a dataset or its file"),
+    "missing_tags": (lambda value: value in ("empty", "tag"), "'empty' or 'tag'"),
+    "row_names": _FLAG,
+    "sheet": (_is_text, "the name of a sheet (quote numbers)"),
+    "zero_based": _FLAG,
 }
+
+
+def in_memory(source: Any) -> bool:
+    return hasattr(source, "ndim") and not isinstance(source, str)  # NumPy has its own str
+
+
+def source_name(source: Any) -> Path:
+    """What messages call a file, a frame or an array."""
+    return Path(type(source).__name__) if in_memory(source) else source
+
+
+def _holds_labels(value: Any) -> bool:
+    """Whether an array holds the labels themselves, and not their names or their count."""
+    if getattr(value, "ndim", 0) == 1 and len(value):
+        return not isinstance(next(iter(value)), str)
+    return getattr(value, "ndim", 0) > 1
 
 
 def _plain(name: str, value: Any) -> Any:
     """Python callers also pass paths, tuples, arrays and column indexes."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    # An index of columns has nlevels: it names labels, even if by numbers.
+    if name == "labels" and _holds_labels(value) and not hasattr(value, "nlevels"):
+        return value
+    if hasattr(value, "nlevels"):
+        return [str(each) for each in value]
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, str):
-        return [value] if name in ("drop", "nominal") else value
+        return [value] if name in NAME_LISTS else value
     return list(value) if isinstance(value, tuple) else value
 
 
-def parse_options(path: Path, given: Mapping[str, Any]) -> Options:
+def parse_options(path: Any, given: Mapping[str, Any]) -> Options:
+    """`path` is a Path, or a frame or array."""
+    source, path = path, source_name(path)
     values = {name: _plain(name, value) for name, value in given.items() if value is not None}
     for name, value in values.items():
         if name not in OPTIONS:
             raise InputError(f"{path}: {unknown('option', name, OPTIONS)}")
         is_valid, expected = _VALID[name]
-        if not is_valid(value):
-            raise InputError(f"{path}: the option {name} must be {expected}, not {value!r}.")
-    file_format = values["format"] = values.get("format") or _format_by_suffix(path)
-    for name in sorted(values.keys() - {"labels", "format"}):
-        if name not in _FORMAT_OPTIONS[file_format]:
-            raise InputError(f"{path}: the option {name} does not apply to {file_format} files.")
-    if "labels" in values and "tags" in values:
-        raise InputError(f"{path}: give either labels or tags, not both.")
-    if "tag_separator" in values and "tags" not in values:
-        raise InputError(f"{path}: tag_separator needs tags, the name of the column of tags.")
-    if codecs.lookup(values.get("encoding", "utf-8")).name == "utf-8":
-        values.pop("encoding", None)  # the default also takes a byte order mark
-    for name in values.keys() & {"drop", "nominal"}:
+        if (in_memory(value) and name != "labels") or not is_valid(value):
+            found = f"a {type(value).__name__}" if in_memory(value) else reprlib.repr(value)
+            raise InputError(f"{path}: the option {name} must be {expected}, not {found}.")
+    if in_memory(source) or "format" not in values:
+        values["format"] = source_format(source)
+    if codecs.lookup(values.get("encoding", "utf-8")).name == "utf-8" and "encoding" in values:
+        values["encoding"] = Options.encoding  # which also takes a byte order mark
+    for name in values.keys() & NAME_LISTS:
         values[name] = tuple(values[name])
-    return Options(**values)
+    options = Options(**values)
+    _check_together(source, options, set(values))
+    return options
+
+
+def _check_together(source: Any, options: Options, given: set[str]) -> None:
+    path, apart = source_name(source), labels_apart(source, options)
+    allowed = {"labels", "format", "like", *_FORMAT_OPTIONS[str(options.format)]}
+    if apart is not None:
+        allowed -= set(_TAG_OPTIONS)
+        allowed |= set(_FORMAT_OPTIONS[source_format(apart)]) - {"nominal", "text"}
+    if isinstance(options.like, str) and _suffix_format(Path(options.like)) not in (None, "numpy"):
+        allowed |= set(_FORMAT_OPTIONS[source_format(Path(options.like))])
+    for name in sorted(given - allowed):
+        raise InputError(f"{path}: the option {name} does not apply to {options.format} files.")
+    if {"labels", "tags"} <= given and apart is None:
+        raise InputError(f"{path}: give either labels or tags, not both.")
+    if not given & {"tags", "like"}:
+        for name in sorted(given.intersection(_TAG_OPTIONS)):
+            raise InputError(f"{path}: {name} needs tags, the name of the column of tags.")
 
 
 def _unpacked(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
-def _format_by_suffix(path: Path) -> str:
-    for name, suffixes in FORMATS.items():
-        if _unpacked(path).suffix.lower() in suffixes:
-            return name
-    if path.suffix.lower() == ".zip":
+def _suffix_format(path: Path) -> str | None:
+    suffix = _unpacked(path).suffix.lower()
+    return next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
+
+
+def source_format(source: Any) -> str:
+    if in_memory(source):
+        return "DataFrame" if hasattr(source, "iloc") else "array"
+    if found := _suffix_format(source):
+        return found
+    if source.suffix.lower() == ".zip":
         return "arff"  # as the public collections pack their datasets
-    if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
-        raise InputError(f"{path}: spreadsheets are not read. Save the sheet as CSV (UTF-8).")
+    if source.suffix.lower() in (".xls", ".ods"):
+        raise InputError(
+            f"{source}: this kind of spreadsheet is not read. Save it as .xlsx or CSV."
+        )
     raise InputError(
-        f"{path}: the suffix names no known format. Set format to one of {', '.join(FORMATS)}."
+        f"{source}: the suffix names no known format. Set format to one of {', '.join(FORMATS)}."
     )
 
 
+def _near(name: str, source: Any) -> Path:
+    """A file that an option names: in the working folder, or else beside the data."""
+    named = Path(name).expanduser()
+    beside = source_name(source).parent / named
+    return beside if beside.is_file() and not named.is_file() else named
+
+
+def labels_apart(source: Any, options: Options) -> Any:
+    """The file, frame or array that holds the labels, if they are not with the features."""
+    if in_memory(options.labels):
+        return options.labels
+    if not isinstance(options.labels, str) or not _suffix_format(Path(options.labels)):
+        return None
+    file = _near(options.labels, source)
+    if {options.format, source_format(file)} & {"svmlight", "mat"}:
+        raise InputError(f"{source_name(source)}: svmlight and .mat files hold their own labels.")
+    return file
+
+
+def like_file(
+    source: Any, options: Options, given: Mapping[str, Any]
+) -> tuple[Path, dict[str, Any]] | None:
+    """The file that `like` names, and those of the given options that it is read with."""
+    if not isinstance(options.like, str):
+        return None
+    file = _near(options.like, source)
+    file_format = _suffix_format(file) or ("arff" if in_memory(source) else str(options.format))
+    if file_format == "numpy":
+        return file, {}
+    if labels_apart(source, options) is not None:
+        raise InputError(f"{file}: with labels in a file of their own, like must be a saved .npz.")
+    shared = given.keys() & {"labels", *_FORMAT_OPTIONS[file_format]}
+    return file, {"format": file_format, **{name: given[name] for name in shared}}
+
+
 def label_file(path: Path, options: Options) -> Path | None:
-    """The Mulan XML file that names the labels, if there is one."""
+    """The Mulan XML file that names the labels, or the file that holds them, if there is one."""
+    if in_memory(options.labels):
+        return None
     if isinstance(options.labels, str) and options.labels.lower().endswith(".xml"):
-        named = Path(options.labels).expanduser()
-        beside = path.parent / named
-        return beside if beside.is_file() and not named.is_file() else named
+        return _near(options.labels, path)
+    if apart := labels_apart(path, options):
+        return apart
     if options.format != "arff" or options.labels or options.tags:
         return None
     data = _unpacked(path)
@@ -159,7 +276,8 @@ def label_file(path: Path, options: Options) -> Path | None:
 
 
 def source_files(path: str | Path, options: Mapping[str, Any]) -> list[Path]:
-    """The data file, and the XML file that `load` would read with it. Checks the options."""
+    """The data file, and every other that `load` would read with it. Checks the options."""
     data = Path(path).expanduser()
-    xml = label_file(data, parse_options(data, options))
-    return [data, xml] if xml else [data]
+    parsed = parse_options(data, options)
+    labels, first = label_file(data, parsed), like_file(data, parsed, options)
+    return [data, *([labels] if labels else []), *(source_files(*first) if first else [])]

@@ -5,18 +5,16 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from mlreduce.datasets.dataset import Dataset
-from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.arff_header import Header, read_header, tokens, unquote
-from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.cells import number
 from mlreduce.datasets.readers.faults import Fault, shown
-from mlreduce.datasets.readers.roles import assign_roles
+from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size, text_lines
 
 CellReader = Callable[[str], float]
-_NEEDS_TOKENIZER = re.compile(r"""['"%]""")
+_NEEDS_TOKENIZER = re.compile(r"""[^\t\n !#$&(-~]""")  # quotes, comments, and all but plain ASCII
 _LONE_NUMBER = re.compile(r",\s*\d+\s*[,}]")
 
 
@@ -52,7 +50,8 @@ def _near(text: str, amount: float | None, values: list[str]) -> list[int]:
     return [
         code
         for code, value in enumerate(values)
-        if value.casefold() == text.casefold() or (amount is not None and number(value) == amount)
+        if value.casefold() == text.strip().casefold()
+        or (amount is not None and number(value) == amount)
     ]
 
 
@@ -61,7 +60,7 @@ def _text_reader(column: Column) -> CellReader:
     return lambda token: math.nan if token == "?" else codes[unquote(token)]
 
 
-def _cell_readers(header: Header, used: set[int | None]) -> list[CellReader]:
+def _cell_readers(header: Header, used: set[int]) -> list[CellReader]:
     readers: list[CellReader] = []
     for index, column in enumerate(header.columns):
         if index not in used:
@@ -107,13 +106,13 @@ def _sparse_row(words: list[str], width: int, line: int) -> tuple[list[int], lis
     return indices, values
 
 
-def read_arff(path: Path, options: Options) -> Dataset:
-    check_text_size(path, options)
-    lines = enumerate(text_lines(path, options), start=1)
+def read_arff(path: Path, request: Request) -> tuple[Table, Roles]:
+    check_text_size(path, request)
+    lines = enumerate(text_lines(path, request), start=1)
     header = read_header(lines)
     names = [column.name for column in header.columns]
-    roles = assign_roles(path, options, names, header.label_count or ())
-    readers = _cell_readers(header, {*roles.features, *roles.labels, roles.tags})
+    roles = assign_roles(path, request, names, header.label_count or ())
+    readers = _cell_readers(header, roles.used)
     rows, written_sparse = SparseRows(), False
     for line, text in lines:
         if not (words := _without_weight(_row_tokens(text, line), line)):
@@ -133,4 +132,4 @@ def read_arff(path: Path, options: Options) -> Dataset:
             raise Fault(cause, line) from None
         rows.add(line, indices, values)
     table = Table(header.columns, rows.matrix(len(names)).tocsc(), rows.lines, written_sparse)
-    return assemble(path, table, roles, options)
+    return table, roles

@@ -9,17 +9,18 @@ from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.table import Column, check_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_BARE = r"""[^\s,{}%'"][^\s,{}%]*"""
-_TOKEN = re.compile(rf"{_QUOTED}|{_BARE}|%.*|\S")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_LABEL_COUNT = re.compile(r"(?:^|[\s:])-[Cc]\s+(-?\d{1,9})")
+# For Weka, white space is the characters up to the space: Ctrl-Z, but no no-break space.
+_BARE = r"""[^\0- ,{}%'"][^\0- ,{}%]*"""
+_TOKEN = re.compile(rf"{_QUOTED}|{_BARE}|%.*|[^\0- ]")
+_ESCAPE = re.compile(r"\\(?:([0-3][0-7]{0,2}|[4-7][0-7]?)|(.))")
+_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
 @dataclass
 class Header:
     columns: list[Column] = field(default_factory=list)
     text_columns: set[int] = field(default_factory=set)
-    label_count: int | None = None  # MEKA's -C
+    label_count: int | Fault | None = None  # MEKA's -C; a fault only if nothing else names labels
 
 
 def tokens(text: str, line: int) -> list[str]:
@@ -31,14 +32,31 @@ def tokens(text: str, line: int) -> list[str]:
             break
         if token in ("'", '"'):
             raise Fault("a quote is never closed.", line)
-        found.append(token)
+        if not token.isspace():
+            found.append(token)
     return found
 
 
 def unquote(token: str) -> str:
     if not token.startswith(("'", '"')):
         return token
-    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
+    return _ESCAPE.sub(
+        lambda found: chr(int(found[1], 8)) if found[1] else _ESCAPES.get(found[2], found[2]),
+        token[1:-1],
+    )
+
+
+def _label_count(relation: str, line: int) -> int | Fault | None:
+    """As MEKA: the options follow the first colon, and -C comes before -c."""
+    words = re.findall(rf"{_QUOTED}|\S+", relation.split(":", 1)[-1])
+    flag = next((flag for flag in ("-C", "-c") if flag in words[:-1]), None)
+    if flag is None:
+        return None
+    count = words[words.index(flag) + 1]
+    if re.fullmatch(r"[+-]?\d{1,9}", count):
+        return int(count)
+    cause = f"{flag} in @relation is {shown(count)}, not a whole number of labels. Set labels."
+    return Fault(cause, line)
 
 
 def _nominal_values(name: str, listed: list[str], line: int) -> list[str]:
@@ -60,6 +78,7 @@ def _declare(header: Header, words: list[str], line: int) -> None:
     if kind == "{":
         column.values, column.declared = _nominal_values(column.name, words[1:], line), True
     elif kind in ("string", "date"):
+        column.dates = kind == "date"
         header.text_columns.add(len(header.columns))
     elif kind not in ("numeric", "real", "integer"):
         raise Fault(
@@ -80,8 +99,7 @@ def read_header(lines: Iterator[tuple[int, str]]) -> Header:
         keyword, *words = tokens(text, line) or [""]
         keyword = keyword.lower()
         if keyword == "@relation":
-            count = _LABEL_COUNT.search(" ".join(map(unquote, words)))
-            header.label_count = int(count[1]) if count else None
+            header.label_count = _label_count(" ".join(map(unquote, words)), line)
         elif keyword == "@attribute":
             _declare(header, words, line)
             declared_at.append(line)

@@ -1,20 +1,35 @@
-"""From a table and the roles of its columns to a Dataset."""
+"""From a table and the roles of its columns to features and labels."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset, compact
-from mlreduce.datasets.options import Options
-from mlreduce.datasets.readers.faults import Fault, shown
-from mlreduce.datasets.readers.labels import labels_from_columns, labels_from_tags
+from mlreduce.datasets.layout import Input, Layout
+from mlreduce.datasets.readers.alike import code_like
+from mlreduce.datasets.readers.counters import warn_of_counters
+from mlreduce.datasets.readers.faults import Fault, notify, shown
+from mlreduce.datasets.readers.labels import labels_from_columns, unknown_labels
 from mlreduce.datasets.readers.limits import check_limit
-from mlreduce.datasets.readers.nominals import Coding, code_column, plain_name
+from mlreduce.datasets.readers.nominals import Coding, code_column, plain_input
+from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
 from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.tags import labels_from_tags
+from mlreduce.datasets.readers.words import count_words
+
+# With more categories, a NaN in each would take memory out of all proportion to the file.
+MOST_CATEGORIES_WITH_NAN = 50
+
+
+class Labels(NamedTuple):
+    Y: np.ndarray
+    names: list[str]
+    from_vectors: bool = False
 
 
 def check_finite(X: sparse.csr_matrix, names: Sequence[str], place: Callable[[int], str]) -> None:
@@ -25,47 +40,97 @@ def check_finite(X: sparse.csr_matrix, names: Sequence[str], place: Callable[[in
         raise Fault(f"the feature {shown(name)} is infinite.", place(row))
 
 
-def _encoded(coding: Coding, codes: np.ndarray, stored_so_far: int) -> sparse.csc_matrix:
-    width = len(coding.names)
+def _encoded(path: Path, coding: Coding, codes: np.ndarray) -> sparse.csc_matrix:
+    width = len(coding.source.feature_names)
     values = np.where(codes < 0, np.nan, coding.values[codes])
     missing = np.flatnonzero(np.isnan(values))
+    if len(missing) and width > MOST_CATEGORIES_WITH_NAN:
+        notify(
+            path,
+            f"{shown(coding.source.name)} has {width} categories, so its {len(missing)} missing "
+            "values are 0 in all its features, not NaN.",
+        )
+        missing = missing[:0]
     known = np.flatnonzero(np.nan_to_num(values))
-    check_limit("non-zero values", stored_so_far + len(known) + len(missing) * width)
+    check_limit("non-zero values", len(known) + len(missing) * width)
     rows = np.concatenate([known, np.repeat(missing, width)])
     slots = np.concatenate([coding.slots[codes[known]], np.tile(np.arange(width), len(missing))])
     return sparse.csc_matrix((values[rows], (rows, slots)), shape=(len(codes), width))
 
 
-def _features(path: Path, table: Table, roles: Roles) -> tuple[sparse.csr_matrix, list[str]]:
-    plain = {
-        index: name
-        for index in roles.features
-        if index not in roles.nominal and (name := plain_name(table.columns[index])) is not None
-    }
-    blocks, names, stored = [], [], 0
+def _coded(
+    path: Path, table: Table, index: int, roles: Roles
+) -> tuple[Input, sparse.spmatrix] | None:
+    like = roles.like.get(index)
+    if index in roles.text:
+        return count_words(path, table, index, like)
+    found = (
+        code_like(path, table, index, like)
+        if like
+        else code_column(path, table, index, index in roles.nominal)
+    )
+    return (found[0].source, _encoded(path, *found)) if found else None
+
+
+def _plain_inputs(table: Table, roles: Roles) -> dict[int, Input]:
+    """The columns whose cells are the feature's values already."""
+    plain = {}
+    for index in roles.features:
+        found, like = plain_input(table.columns[index]), roles.like.get(index)
+        if found and like and (found == like or found.kind == like.kind == "number"):
+            plain[index] = like
+        elif found and not like and index not in roles.nominal and index not in roles.text:
+            plain[index] = found
+    return plain
+
+
+def _features(path: Path, table: Table, roles: Roles) -> tuple[sparse.csr_matrix, list[Input]]:
+    plain = _plain_inputs(table, roles)
+    if not roles.like:
+        warn_of_counters(path, table, plain)
+    blocks, inputs, stored, width = [], [], 0, 0
     for is_plain, group in groupby(roles.features, key=plain.__contains__):
         indices = list(group)
         if is_plain:
             blocks.append(table.cells[:, indices])
-            names += [plain[index] for index in indices]
-            stored += blocks[-1].nnz
+            inputs += [plain[index] for index in indices]
+            stored, width = stored + blocks[-1].nnz, width + len(indices)
             continue
         for index in indices:
-            if found := code_column(path, table, index, index in roles.nominal):
-                blocks.append(_encoded(*found, stored))
-                names += found[0].names
-                stored += blocks[-1].nnz
-                check_limit("columns", len(names))
-    if not names:
-        raise Fault("no column is left as a feature.")
-    return sparse.hstack(blocks, format="csc").tocsr(), names
+            if found := _coded(path, table, index, roles):
+                inputs.append(found[0])
+                blocks.append(found[1].tocsc())
+                stored, width = stored + blocks[-1].nnz, width + blocks[-1].shape[1]
+                check_limit("non-zero values", stored)
+                check_limit("columns", width)
+    if not inputs:
+        raise Fault("no column is left as a feature. To count a column's words, name it in text=.")
+    return sparse.hstack(blocks, format="csc").tocsr(), inputs
 
 
-def assemble(path: Path, table: Table, roles: Roles, options: Options) -> Dataset:
-    if roles.tags is None:
-        Y, label_names = labels_from_columns(table, roles.labels)
-    else:
-        Y, label_names = labels_from_tags(table, roles.tags, options.tag_separator)
-    X, feature_names = _features(path, table, roles)
-    check_finite(X, feature_names, table.place)
-    return Dataset(X if table.written_sparse else compact(X), Y, feature_names, label_names)
+def assemble_labels(path: Path, table: Table, roles: Roles, request: Request) -> Labels:
+    if roles.tags is not None:
+        return Labels(*labels_from_tags(path, table, roles.tags, request))
+    if not roles.labels:
+        return Labels(unknown_labels(table.n_rows), [])
+    return Labels(*labels_from_columns(table, roles.labels, request.template is not None))
+
+
+def assemble(path: Path, table: Table, roles: Roles, request: Request) -> Dataset:
+    labels = assemble_labels(path, table, roles, request)
+    X, inputs = _features(path, table, roles)
+    names = [name for column in inputs for name in column.feature_names]
+    check_finite(X, names, table.place)
+    used = {column.name for column in inputs} | {*labels.names}
+    layout = Layout(
+        tuple(inputs),
+        left_out=tuple(column.name for column in table.columns if column.name not in used),
+        options=request.inherited,
+        tag_vectors=labels.from_vectors,
+    )
+    words = np.array([each.kind == "words" for each in inputs for _ in each.feature_names])
+    if words.any():
+        return Dataset(X, labels.Y, names, labels.names, words, layout)
+    return Dataset(
+        X if table.written_sparse else compact(X), labels.Y, names, labels.names, None, layout
+    )

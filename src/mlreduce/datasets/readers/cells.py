@@ -12,6 +12,11 @@ _MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _FIGURES = re.compile(r"[\W_]*\d[\W\d_]*(?:T[\W\d]+Z?)?")
 
 
+def as_text(value: object) -> str:
+    """A typed cell as a CSV file would hold it. 10.0 is 10, as pandas makes it beside a gap."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
 def folded(text: str) -> str:
     """Equal for texts that differ only in case, spacing or how an accent is encoded."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -3,13 +3,16 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
 from mlreduce.datasets.options import Options
+from mlreduce.datasets.quoting import unguarded
 from mlreduce.datasets.readers.cells import is_missing, truth
 from mlreduce.datasets.readers.faults import Fault
-from mlreduce.datasets.readers.limits import check_limit
+from mlreduce.datasets.readers.limits import LIMITS, check_limit
+from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import loose
 from mlreduce.datasets.readers.table import check_names
 from mlreduce.datasets.readers.text import text_lines
@@ -17,12 +20,22 @@ from mlreduce.datasets.readers.text import text_lines
 Record = tuple[int, list[str]]  # its first line, and its cells
 # Of two that fit equally, the comma loses: it also occurs in numbers and lists of tags.
 _SEPARATORS = "\t;|,"
-_SAMPLE_RECORDS = 30
+SAMPLE_RECORDS = 30
 _SAMPLE_CELLS = 2_000_000
 
 
 class _BadQuote(Fault):
     pass
+
+
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """A cell may be a whole document. The limit is the whole process's, so it is restored."""
+    before = csv.field_size_limit(LIMITS["bytes in a line"])
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def records(path: Path, options: Options, separator: str) -> Iterator[Record]:
@@ -33,17 +46,20 @@ def records(path: Path, options: Options, separator: str) -> Iterator[Record]:
     try:
         for cells in reader:
             stripped = [cell.strip() for cell in cells]
-            if any(stripped):
+            if any(stripped) or cells == [""]:  # as "", the empty cell of a single column
                 yield line, stripped
             line = options.skip_lines + reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell has over {csv.field_size_limit():,} characters, or an open quote."
+            raise _BadQuote(cause, line) from None
         raise _BadQuote(f"a quote is misplaced or never closed ({error}).", line) from None
 
 
 def _sample(path: Path, options: Options, separator: str) -> list[Record]:
     sample: list[Record] = []
     try:
-        for line, cells in islice(records(path, options, separator), _SAMPLE_RECORDS):
+        for line, cells in islice(records(path, options, separator), SAMPLE_RECORDS):
             check_limit("columns", len(cells), line)
             sample.append((line, cells))
             if len(cells) * len(sample) > _SAMPLE_CELLS:
@@ -59,53 +75,98 @@ def _usual_width(sample: list[Record]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _names_a_label(cells: Iterable[str], options: Options) -> bool:
-    wanted = options.tags or options.labels
+def names_what_is_wanted(cells: Iterable[str], request: Request) -> bool:
     names = set(map(loose, cells))
+    wanted = request.tags or request.labels
+    if (layout := request.layout) and request.part != "labels":
+        wanted = [column.name for column in layout.inputs]
+    elif request.part == "features":
+        wanted = [*request.text, *request.nominal]
     if isinstance(wanted, str) and wanted.endswith("*"):
         return any(name.startswith(loose(wanted[:-1])) for name in names)
     listed = [wanted] if isinstance(wanted, str) else wanted if isinstance(wanted, list) else []
     return bool(listed) and names.issuperset(map(loose, listed))
 
 
-def _header_record(sample: list[Record], options: Options) -> tuple[bool, Record]:
-    """The first row that names the labels, or else that is too full to be a title."""
+def header_record(sample: list[Record], request: Request) -> tuple[bool, Record]:
+    """The first row that names the wanted columns, or else that is too full to be a title."""
     _, width = _usual_width(sample)
     full = [row for row in sample if sum(map(bool, row[1])) > 1 and 2 * len(row[1]) > width]
-    naming = [row for row in full if _names_a_label(row[1], options)]
-    if naming and options.header:
+    naming = [row for row in full or sample if names_what_is_wanted(row[1], request)]
+    if naming and request.header:
         return True, naming[0]
-    return False, (full if full and options.header else sample)[0]
+    return False, (full if full and request.header else sample)[0]
 
 
-def find_header(path: Path, options: Options) -> tuple[str, int, list[str]]:
+def _single_column(path: Path, request: Request, regular: bool) -> tuple[bool, Record] | None:
+    """Texts to tag, or their tags, may be all that a file holds."""
+    if request.part == "both" and request.template is None:
+        return None
+    for line, cells in _sample(path, request, request.separator or ",")[:1]:
+        named = names_what_is_wanted(cells, request)
+        if len(cells) == 1 and (named or not (regular or " " in cells[0])):
+            return named, (line, cells)
+    return None
+
+
+def _no_separator(path: Path, request: Request) -> Fault:
+    if not any(line.strip(_SEPARATORS + " \n") for line in text_lines(path, request)):
+        return Fault("the file is empty.")
+    if not _usual_width(_sample(path, request, " "))[0] > 1:
+        next(records(path, request, request.separator or ","), None)  # may find a bad quote
+    return Fault(
+        "found only one column. Set separator to the character between the values, "
+        "such as the space of R's write.table."
+    )
+
+
+def find_header(path: Path, request: Request) -> tuple[str, int, list[str]]:
     """The separator, the line of the header (or of the first row, if none), and the names."""
     candidates = []
-    for separator in options.separator or _SEPARATORS:
-        sample = _sample(path, options, separator)
+    for separator in request.separator or _SEPARATORS:
+        sample = _sample(path, request, separator)
         regular_rows, _ = _usual_width(sample)
         if regular_rows:
-            names_labels, record = _header_record(sample, options)
-            candidates.append(((names_labels, regular_rows), separator, record))
+            named, record = header_record(sample, request)
+            candidates.append(((named, regular_rows), separator, record))
+    if single := _single_column(path, request, regular=bool(candidates)):
+        candidates = [((single[0], 0), request.separator or ",", single[1])]
     if not candidates:
-        if next(records(path, options, options.separator or ","), None) is None:
-            raise Fault("the file is empty.")
-        raise Fault("found only one column. Set separator to the character between the values.")
-    (names_labels, _), separator, (line, names) = max(candidates, key=lambda found: found[0])
-    if not options.header:
-        return separator, line, [f"column{index + 1}" for index in range(len(names))]
-    if not names_labels and _looks_like_data(names, options):
-        raise Fault("this looks like data, not column names. If so, set header to false.", line)
-    check_names(names, [line] * len(names))
+        raise _no_separator(path, request)
+    (named, _), separator, (line, cells) = max(candidates, key=lambda found: found[0])
+    names = column_names(cells, line, named, request)
+    if request.row_names:
+        return separator, line, ["", *names] if request.header else ["", *names[:-1]]
+    rows = [cells for start, cells in _sample(path, request, separator) if start > line]
+    if {len(cells) for cells in rows} == {len(names) + 1} and any(cells[-1] for cells in rows):
+        raise Fault(
+            "the header is one name short. If the rows start with their names, as R's "
+            "write.table writes them, set row_names to true. If not, look for a decimal comma.",
+            line,
+        )
     return separator, line, names
 
 
-def _looks_like_data(cells: list[str], options: Options) -> bool:
+def column_names(cells: list[str], line: int, named: bool, request: Request) -> list[str]:
+    """`named` says that the cells name the columns that are wanted."""
+    if not request.header:
+        return [f"column{index + 1}" for index in range(len(cells))]
+    if not named and _looks_like_data(cells, request):
+        raise Fault("this looks like data, not column names. If so, set header to false.", line)
+    names = list(map(unguarded, cells))
+    check_names(names, [line] * len(names))
+    return names
+
+
+def _looks_like_data(cells: list[str], request: Request) -> bool:
     """Names may be numbers, so this asks whether the label columns hold 0/1 or yes/no."""
-    count = options.labels
+    count, filled = request.labels, [cell for cell in cells if cell]
+    if request.part != "both" and filled == [str(index) for index in range(len(filled))]:
+        return False  # as pandas names the columns of an array
     if not isinstance(count, int):
-        return all(is_missing(cell) or truth(cell) is not None for cell in cells)
-    filled = [cell for cell in cells if cell]
+        # One column may well be called y.
+        is_data = all(is_missing(cell) or truth(cell) is not None for cell in cells)
+        return is_data and [cell.lower() for cell in cells] != ["y"]
     label_cells = filled[:count] if count > 0 else filled[count:]
     # The letters y, n, t and f are likelier names than values.
     return all(truth(cell) in (0, 1, -1) and cell.lower() not in "yntf" for cell in label_cells)

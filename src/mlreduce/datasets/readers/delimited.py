@@ -1,22 +1,22 @@
 """CSV and TSV files."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from mlreduce.datasets.dataset import Dataset
-from mlreduce.datasets.options import Options
-from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.cells import is_missing
-from mlreduce.datasets.readers.csv_header import find_header, records
+from mlreduce.datasets.readers.csv_header import Record, find_header, long_cells, records
 from mlreduce.datasets.readers.decimals import NumberReader
 from mlreduce.datasets.readers.faults import Fault, notify
 from mlreduce.datasets.readers.nominals import not_a_number
-from mlreduce.datasets.readers.roles import assign_roles
+from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size
 
 CellReader = Callable[[str, int], float]
+_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean):?", re.I)
 
 
 def _text_reader(column: Column) -> CellReader:
@@ -56,26 +56,40 @@ def _unnamed_reader(index: int) -> CellReader:
     return read
 
 
-def read_delimited(path: Path, options: Options) -> Dataset:
-    check_text_size(path, options)
-    separator, header_line, names = find_header(path, options)
+def read_delimited(path: Path, request: Request) -> tuple[Table, Roles]:
+    check_text_size(path, request)
+    with long_cells():
+        separator, line, names = find_header(path, request)
+        numbers = NumberReader(request.decimal, separator)
+        return read_records(path, request, names, line, records(path, request, separator), numbers)
+
+
+def read_records(
+    path: Path,
+    request: Request,
+    names: list[str],
+    header_line: int,
+    source: Iterable[Record],
+    numbers: NumberReader,
+) -> tuple[Table, Roles]:
     unnamed = [index for index, name in enumerate(names) if not name]
-    roles = assign_roles(path, options, names, ignored=unnamed, line=header_line)
+    roles = assign_roles(path, request, names, ignored=unnamed, line=header_line)
     columns = [Column(name) for name in names]
-    numbers = NumberReader(options.decimal, separator)
     readers = {index: _unnamed_reader(index) for index in unnamed if index > 0}
-    for index in roles.features:
-        readers[index] = _feature_reader(columns[index], numbers)
-    for index in {*roles.labels, *roles.nominal, *([] if roles.tags is None else [roles.tags])}:
-        readers[index] = _text_reader(columns[index])
+    may_be_numbers = set(roles.features) - roles.nominal - roles.text
+    for index in roles.used | roles.nominal:
+        column = columns[index]
+        readers[index] = (
+            _feature_reader(column, numbers) if index in may_be_numbers else _text_reader(column)
+        )
     readers = dict(sorted(readers.items()))
 
-    rows, has_row_names = SparseRows(), False
-    first_row = header_line + options.header
+    rows, row_names = SparseRows(), []
+    first_row = header_line + request.header
     named_width = max(index + 1 for index, name in enumerate(names) if name)
-    width = 0
-    for line, cells in records(path, options, separator):
-        if line < first_row:
+    width, summary = 0, None
+    for line, cells in source:
+        if line < first_row or (cells == [""] and len(names) > 1):
             continue
         # The rows, or the header, may end with spare separators: but then all the rows do.
         width = width or len(cells)
@@ -84,10 +98,22 @@ def read_delimited(path: Path, options: Options) -> Dataset:
         if len(cells) != width:
             raise Fault(f"{len(cells)} values, where line {rows.lines[0]} has {width}.", line)
         cells += [""] * (len(names) - width)
-        has_row_names |= bool(cells[0] and not names[0])
+        if not names[0]:
+            row_names.append(cells[0])
         rows.add(line, readers, [read(cells[index], line) for index, read in readers.items()])
+        summary = _SUMMARY.fullmatch(next(filter(None, cells), ""))
     numbers.check_unambiguous()
-    if has_row_names:
+    if summary:
+        notify(
+            path,
+            f"{summary[0]!r} in line {rows.lines[-1]} may be a summary, yet it is read as a row.",
+        )
+    if any(row_names) and not request.row_names:
         notify(path, "the first column has no name, so it is left out as row names.")
-    table = Table(columns, rows.matrix(len(names)).tocsc(), rows.lines)
-    return assemble(path, table, roles, options)
+    if names[:2] == ["0", "1"] and request.part != "both":
+        notify(
+            path,
+            "0, 1, … in the first row are read as names. If they are data, set header to false.",
+        )
+    cells_read = rows.matrix(len(names)).tocsc()
+    return Table(columns, cells_read, rows.lines, row_names=row_names), roles

@@ -4,7 +4,7 @@ import lzma
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,16 +27,30 @@ def shown(value: str) -> str:
     return repr(value if len(value) <= 40 else value[:40] + "…")
 
 
+def some(values: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(values) - most} more" if len(values) > most else ""
+    return ", ".join(map(shown, values[:most])) + more
+
+
 def notify(path: Path, notice: str) -> None:
     warnings.warn(f"{path}: {notice}", DataWarning, stacklevel=2)
 
 
+def notify_of_full_stops(path: Path, values: Collection[str]) -> None:
+    """They are not merged, because "St" and "St." may well differ."""
+    for value in sorted(value for value in values if value.endswith(".") and value[:-1] in values)[
+        :1
+    ]:
+        notify(path, f"{shown(value)} and {shown(value[:-1])} are kept apart.")
+
+
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Path, file_format: str | None = None) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
         place = f", {fault.place}" if fault.place else ""
+        place = place.replace("line", "row") if file_format == "excel" else place
         raise InputError(f"{path}{place}: {fault}") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or f"truncated or damaged ({error})"

@@ -5,6 +5,7 @@ from mlreduce.datasets.readers.faults import Fault
 LIMITS = {
     "bytes": 2**31,
     "bytes of unpacked R data": 2**34,
+    "bytes of unpacked arrays": 2**33,
     "bytes in a line": 2**25,
     "bytes of XML": 2**24,
     "lines": 10_000_000,

@@ -6,20 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
+from mlreduce.datasets.layout import Input, Kind
 from mlreduce.datasets.readers.cells import folded, is_missing, looks_numeric, number, truth
-from mlreduce.datasets.readers.faults import Fault, notify, shown
+from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown
 from mlreduce.datasets.readers.table import Column, Table
 
 # In fewer rows, a real category may well differ in each.
 MIN_IDENTIFIER_ROWS = 20
-_ADVICE = "or list the column under nominal or drop."
+_ADVICE = "or list the column under nominal or drop, or count its words with text=."
 
 
 @dataclass
 class Coding:
-    """Code c writes values[c] to the feature names[slots[c]]. NaN goes to all the features."""
+    """Code c writes values[c] to the feature slots[c]. NaN goes to all the features."""
 
-    names: list[str]
+    source: Input
     slots: np.ndarray
     values: np.ndarray
 
@@ -31,28 +32,30 @@ def not_a_number(text: str, column: str, place: int | str) -> Fault:
     return Fault(f"{cause} Correct it, {_ADVICE}", place)
 
 
-def plain_name(column: Column) -> str | None:
-    """The feature's name if the cells are its values already, so zeros need not be visited."""
+def plain_input(column: Column) -> Input | None:
+    """The column's one feature, if the cells are its values already: zeros need not be visited."""
     if column.values is None:
-        return column.name
+        return Input(column.name)
     if column.declared and len(column.values) == 2:
         coding = _categorical(column.name, column.values, np.arange(2))
-        return coding.names[0] if coding.values[0] == 0 else None
+        return coding.source if coding.values[0] == 0 else None
     return None
 
 
-def _categorical(name: str, categories: list[str], category_of_code: np.ndarray) -> Coding:
+def _categorical(
+    name: str, categories: list[str], category_of_code: np.ndarray, kind: Kind = "categories"
+) -> Coding:
     """One 0/1 feature for two categories, or else one-hot. Category −1 is a missing value."""
     meanings = [truth(category) for category in categories]
     slots = np.zeros_like(category_of_code)
     if meanings in ([0, 1], [1, 0], [0], [1]):
-        names, values = [name], np.array(meanings)[category_of_code]
+        source, values = Input(name, "yes/no"), np.array(meanings)[category_of_code]
     elif len(categories) == 2:
-        names, values = [f"{name}={categories[1]}"], category_of_code
+        source, values = Input(name, kind, (categories[1],), (categories[0],)), category_of_code
     else:
-        names = [f"{name}={category}" for category in categories]
+        source = Input(name, kind, tuple(categories))
         slots, values = category_of_code, np.ones(len(slots))
-    return Coding(names, slots, np.where(category_of_code < 0, np.nan, values))
+    return Coding(source, slots, np.where(category_of_code < 0, np.nan, values))
 
 
 def _from_texts(name: str, texts: list[str | None], ignore_case: bool) -> Coding:
@@ -62,7 +65,8 @@ def _from_texts(name: str, texts: list[str | None], ignore_case: bool) -> Coding
     }
     category_of = {key: category for category, key in enumerate(sorted(spelling))}
     category_of_code = np.array([category_of[key] if key else -1 for key in keys])
-    return _categorical(name, [spelling[key] for key in category_of], category_of_code)
+    kind: Kind = "categories" if ignore_case else "exact categories"
+    return _categorical(name, [spelling[key] for key in category_of], category_of_code, kind)
 
 
 def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding:
@@ -71,7 +75,9 @@ def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding
     texts = [None if is_missing(text) else text.strip() for text in values]
     present = {text for text in texts if text}
     if all(truth(text) in (0, 1) for text in present):
-        return _single(name, [truth(text) if text else None for text in texts])
+        words = any(number(text) is None for text in present)
+        meanings = [truth(text) if text else None for text in texts]
+        return _single(name, meanings, "yes/no" if words else "number")
     if all(number(text) is not None for text in present):
         return _single(name, [number(text) if text else None for text in texts])
     if any(map(looks_numeric, present)) or all(text[0].isdigit() for text in present):
@@ -86,11 +92,16 @@ def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding
         notify(
             path, f"values of {shown(name)} that differ only in case or spacing are one category."
         )
+    notify_of_full_stops(path, present)
+    if len(present) > table.n_rows / 2 and any(" " in text for text in present):
+        notify(path, f"{shown(name)} is read as categories. To count its words, name it in text=.")
     return _from_texts(name, texts, ignore_case=True)
 
 
-def _single(name: str, values: list[float | None]) -> Coding:
-    return Coding([name], np.zeros(len(values), dtype=int), np.array(values, dtype=float))
+def _single(name: str, values: list[float | None], kind: Kind = "number") -> Coding:
+    return Coding(
+        Input(name, kind), np.zeros(len(values), dtype=int), np.array(values, dtype=float)
+    )
 
 
 def _is_identifier(column: Column, codes: np.ndarray) -> bool:
@@ -105,24 +116,25 @@ def code_column(
     path: Path, table: Table, index: int, forced_nominal: bool
 ) -> tuple[Coding, np.ndarray] | None:
     """The coding of a column and each row's code (−1 if missing); None for an identifier."""
-    column, cells = table.columns[index], table.column_cells(index)
+    column, (values, codes) = table.columns[index], table.texts(index)
+    if not any(values):
+        return _single(column.name, [None]), codes
     if column.values is None:
-        levels = np.unique(cells[~np.isnan(cells)])
-        codes = np.where(np.isnan(cells), -1, np.searchsorted(levels, cells))
-        if not len(levels):
-            return _single(column.name, [None]), codes
-        categories = [f"{level:.15g}" for level in levels]
-        return _categorical(column.name, categories, np.arange(len(levels))), codes
-    codes = np.nan_to_num(cells, nan=-1).astype(int)
+        categories = [f"{float(value):.15g}" for value in values]
+        return _categorical(column.name, categories, np.arange(len(values))), codes
+    if column.dates and not forced_nominal:
+        raise Fault(
+            f"the column {shown(column.name)} holds dates or times. Turn it into numbers, "
+            "or list it under nominal or drop."
+        )
     if not forced_nominal and _is_identifier(column, codes):
         notify(
             path,
             f"the column {shown(column.name)} differs in every row, so it is left out as an "
-            "identifier. List it under drop to silence this, or under nominal to keep it.",
+            "identifier. Name it in text= to count its words, under nominal to keep it as "
+            "categories, or under drop to silence this.",
         )
         return None
-    if not any(column.values):
-        return _single(column.name, [None]), codes
     if column.declared:
         return _categorical(column.name, column.values, np.arange(len(column.values))), codes
     if forced_nominal:

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mlreduce.datasets.dataset import Dataset
-from mlreduce.datasets.options import Options
-from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.r_stream import Packed, RObject, parse_r_file
-from mlreduce.datasets.readers.roles import assign_roles
+from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import Column, Table, TextCodes
 
 _LATIN1_FLAG = 1 << 2
@@ -68,9 +66,9 @@ def _column(name: str, node: RObject) -> tuple[Column, Packed]:
     return column, cells
 
 
-def _table(frame: RObject, used: set[int | None]) -> Table:
+def _table(frame: RObject, used: set[int]) -> Table:
     names = _attribute(frame, "names")
-    read = {index: _column(names[index], frame.value[index]) for index in used if index is not None}
+    read = {index: _column(names[index], frame.value[index]) for index in used}
     lengths = {cells.length for _, cells in read.values()}
     if len(lengths) != 1:
         raise Fault("the columns differ in length. A matrix cannot be a column.")
@@ -94,7 +92,7 @@ def _positions(node: RObject, width: int) -> list[int]:
     return sorted(int(position) - 1 for position in positions)
 
 
-def read_r(path: Path, options: Options) -> Dataset:
+def read_r(path: Path, request: Request) -> tuple[Table, Roles]:
     content = parse_r_file(path)
     objects = list(_pairs(content).values()) or [content]
     usable = [node for node in objects if {"mldr", "data.frame"} & {*_attribute(node, "class")}]
@@ -110,6 +108,5 @@ def read_r(path: Path, options: Options) -> Dataset:
         labels = _positions(_member(_member(usable[0], "labels"), "index"), len(names))
         inputs = _positions(_member(usable[0], "attributesIndexes"), len(names))
         derived = set(range(len(names))).difference(labels, inputs)
-    roles = assign_roles(path, options, names, labels, derived)
-    table = _table(frame, {*roles.features, *roles.labels, roles.tags})
-    return assemble(path, table, roles, options)
+    roles = assign_roles(path, request, names, labels, derived)
+    return _table(frame, roles.used), roles

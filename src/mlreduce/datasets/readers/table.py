@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
+from mlreduce.datasets.readers.cells import as_text
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_limit
 
@@ -19,6 +20,7 @@ class Column:
     name: str
     values: list[str] | None = None
     declared: bool = False
+    dates: bool = False
 
 
 class TextCodes(dict[str, int]):
@@ -40,6 +42,7 @@ class Table:
     cells: sparse.csc_matrix  # NaN where missing
     lines: Sequence[int] | None = None  # of each row, in a text file
     written_sparse: bool = False
+    row_names: Iterable[object] = ()
 
     @property
     def n_rows(self) -> int:
@@ -51,8 +54,21 @@ class Table:
         cells[self.cells.indices[stored]] = self.cells.data[stored]
         return cells
 
+    def texts(self, index: int) -> tuple[list[str], np.ndarray]:
+        """A column's distinct values as text, and each row's number among them (−1 if missing)."""
+        values, cells = self.columns[index].values, self.column_cells(index)
+        if values is not None:
+            return values, np.nan_to_num(cells, nan=-1).astype(int)
+        levels = np.unique(cells[~np.isnan(cells)])
+        codes = np.where(np.isnan(cells), -1, np.searchsorted(levels, cells))
+        return list(map(as_text, levels.tolist())), codes
+
     def place(self, row: int | np.integer) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[int(row)]}"
+        return place_of(int(row), self.lines)
+
+
+def place_of(row: int, lines: Sequence[int] | None = None) -> str:
+    return f"row {row + 1}" if lines is None else f"line {lines[row]}"
 
 
 class SparseRows:
@@ -78,7 +94,7 @@ class SparseRows:
         return sparse.csr_matrix(parts, shape=(len(self.lines), n_columns))
 
 
-def check_names(names: Sequence[str], lines: Sequence[int]) -> None:
+def check_names(names: Sequence[str], lines: Sequence[int | None]) -> None:
     seen = set()
     for name, line in zip(names, lines, strict=True):
         if name and name in seen:

@@ -71,7 +71,8 @@ def text_lines(path: Path, options: Options) -> Iterator[str]:
         io.TextIOWrapper(stream, encoding=options.encoding) as text,
     ):
         try:
-            yield from text
+            # DOS programs end a file with Ctrl-Z.
+            yield from (line.rstrip("\x1a") for line in text)
         except UnicodeError:
             raise Fault(
                 f"not {options.encoding.removesuffix('-sig')} text. Save it as UTF-8, "

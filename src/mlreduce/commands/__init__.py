@@ -1,0 +1,1 @@
+"""The subcommands of `mlreduce`, whose arguments cli.py declares."""

@@ -1,0 +1,65 @@
+"""`mlreduce reduce`: write the rows or features that a method keeps."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mlreduce.commands.source import Source
+from mlreduce.datasets.dataset import Dataset, compact
+from mlreduce.datasets.readers.faults import some
+from mlreduce.datasets.save import save, written_files
+from mlreduce.errors import InputError
+from mlreduce.methods import reducer
+
+
+def _without_gaps(X: Any) -> Any:
+    if not (count := int(np.isnan(X.data if sparse.issparse(X) else X).sum())):
+        return X
+    from sklearn.impute import SimpleImputer
+
+    warnings.warn(f"The method sees medians in place of {count} missing values.", stacklevel=1)
+    return SimpleImputer(strategy="median", keep_empty_features=True).fit_transform(X)
+
+
+def _reduced(data: Dataset, estimator: Any) -> tuple[Dataset, str]:
+    """The smaller dataset, and a line on what it holds. Kept cells are as they were read."""
+    rows, features = data.X.shape
+    X = _without_gaps(data.X)
+    if not hasattr(estimator, "fit_resample"):
+        small = data.take(features=estimator.fit(X, data.Y).get_support())
+        kept = len(small.feature_names)
+        names = some(small.feature_names, most=10)
+        return small, f"Kept {kept} of {features} features ({kept / features:.1%}): {names}."
+    new_X, new_Y = estimator.fit_resample(X, data.Y)
+    share = f"{new_X.shape[0] / rows:.1%}"
+    if hasattr(estimator, "sample_indices_"):
+        small = data.take(rows=estimator.sample_indices_)
+        return small, f"Kept {len(small.Y)} of {rows} rows ({share})."
+    small = replace(data, X=compact(new_X), Y=np.asarray(new_Y, dtype=np.int32))
+    return small, f"Made {len(small.Y)} prototypes from {rows} rows ({share})."
+
+
+def reduce(source: Source, method: str, keep: float | None, seed: int, output: Path) -> None:
+    inputs = [file for file in source.files() if file.exists()]
+    for target in written_files(output):
+        if target.exists() and any(map(target.samefile, inputs)):
+            raise InputError(f"{target} is an input, and is never overwritten. Change --output.")
+    estimator = reducer(method, keep, seed)
+    data = source.load()
+    if not data.labelled:
+        raise InputError(f"{source.path}: its labels are unknown, so it cannot be reduced.")
+    try:
+        small, summary = _reduced(data, estimator)
+    except ValueError as error:
+        raise InputError(f"{method} failed: {error}") from None
+    if not len(small.Y):
+        raise InputError(f"{method} keeps no row of {source.path}, so nothing was written.")
+    save(small, output)
+    print(summary)
+    if len(lost := np.flatnonzero(data.Y.any(axis=0) & ~small.Y.any(axis=0))):
+        print(f"No row is left with {some([data.label_names[label] for label in lost])}.")
+    print(f"Wrote {' and '.join(map(str, written_files(output)))}.")

@@ -1,0 +1,26 @@
+"""What is asked of one file: the user's options, and what `load` knows from other files."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mlreduce.datasets.dataset import Dataset
+from mlreduce.datasets.layout import Layout
+from mlreduce.datasets.options import INHERITED, Options
+
+
+@dataclass(frozen=True)
+class Request(Options):
+    template: Dataset | None = None  # what `like` names
+    part: Literal["both", "features", "labels"] = "both"
+    keys: tuple[str, ...] = ()  # the columns that identify the rows in the file of labels
+
+    @property
+    def layout(self) -> Layout | None:
+        """The template's. Without one, each of its features is a column of numbers."""
+        if self.template is None:
+            return None
+        return self.template.layout or Layout.of_numbers(self.template.feature_names)
+
+    @property
+    def inherited(self) -> dict[str, Any]:
+        return {name: value for name in INHERITED if (value := getattr(self, name)) is not None}
