@@ -206,7 +206,7 @@ def share(wins: ArrayLike, contests: ArrayLike, level: float = LEVEL) -> Effect:
 
 def rank_correlation(a: ArrayLike, b: ArrayLike) -> float:
     """Spearman's coefficient; NaN for fewer than three pairs or a constant side."""
-    first, second = _paired(a, b)
+    first, second = np.round(_paired(a, b), _TIE_DECIMALS)
     if len(first) < 3 or np.ptp(first) == 0 or np.ptp(second) == 0:
         return np.nan
     return float(stats.spearmanr(first, second).statistic)

@@ -1,14 +1,18 @@
 """Seeded folders of made-up scores, in which each method has a known lead."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from mlreduce.report import names
+from mlreduce.metrics import METRICS
+from mlreduce.papers.acc2 import sets as acc2
+from mlreduce.papers.paris.sets import PARIS_FORMS
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import COLUMNS, load_study
 from mlreduce.results import storage
+from mlreduce.results.tables import REQUIRED
 
 # id: label, role, budget, lead in every F1, reduction
 METHODS = {
@@ -38,6 +42,7 @@ METHODS = {
     "ml-knn-paris-at-lk": ("PARIS, LK's budget", "control", 500, 0.06, 0.89),
     "ml-knn-paris-at-trees": ("PARIS, trees' budget", "control", 250, 0.05, 0.89),
     "ml-knn-skmultilearn": ("ML-kNN(scikit-multilearn)", "control", None, 0, 0),
+    "linear": ("Linear", "baseline", None, 0.2, 0),
     "compact-ml-knn": ("Compact ML-kNN", "beyond", None, 0.15, 0.75),
     "compact-random": ("Compact, random rows", "beyond", None, 0.13, 0.75),
     "compact-euclidean": ("Compact, Euclidean", "beyond", None, 0.09, 0.75),
@@ -48,22 +53,23 @@ METHODS = {
     "br-paris-per-label": ("BR(PARIS), per label", "beyond", 250, 0.07, 0.88),
 }
 SMALL_ONLY = ("-selected", "-is-all", "-skmultilearn", "-per-label")
-RANKERS = names.PRINTED_RANKERS | {
+RANKERS = acc2.PRINTED_RANKERS | {
     "random-ranking": "Random ranking",
     "all-features": "All features",
 }
 RANKER_LEADS = {"acc2-br": 0.03, "acc2-lp": -0.03, "random-ranking": -0.06}
 COOP_NOTE = "A reconstruction from a short description."
 SHAPES = printed_study().datasets
-DATASETS = [*names.ACC2_DATASETS]
+DATASETS = [*acc2.DATASETS]
 DATASETS += [name for name in SHAPES["dataset"] if name not in DATASETS][:34]
 FOLDS = 3
+OTHER_METRICS = [name for name in METRICS if not name.startswith("f1")]
 CURVES = {
     "p-undersampling": (["ml-knn-paris"], [0.1, 0.3, 0.5, 0.7, 0.9]),
     "p-uniform": (["ml-knn-paris"], [0.1, 0.3, 0.5, 0.7, 0.9]),
     "alpha": (["ml-knn-paris"], [0, 0.2, 0.5, 1]),
     "k": (["ml-knn-paris"], [1, 3, 5, 7, 10, 25, 50, 100]),
-    "budget": ([*names.PARIS_FORMS, "ml-knn-is", "coop"], [50, 250, 500, 2000, 10000]),
+    "budget": ([*PARIS_FORMS, "ml-knn-is", "coop"], [50, 250, 500, 2000, 10000]),
     "keep": (["compact-ml-knn", "compact-random"], [0.05, 0.1, 0.25, 0.5, 1]),
 }
 
@@ -72,7 +78,11 @@ def _scores(rng, level, method):
     _, _, budget, lead, reduction = method
     f1s = level + lead + np.array([0, -0.1, 0.02]) + rng.normal(0, 0.012, 3)
     removed = reduction * rng.uniform(0.9, 1.05)
-    return [*f1s, removed, removed, budget or 0, rng.uniform(0.1, 30)]
+    good = level + lead + rng.normal(0, 0.012, len(OTHER_METRICS))
+    others = np.where([METRICS[name].higher_is_better for name in OTHER_METRICS], good, 1 - good)
+    seconds = rng.uniform(0.1, 30)
+    costs = [0.9 * seconds, 0.1 * seconds, 1e6 * (1 - removed)]
+    return [*f1s, removed, removed, budget or 0, seconds, *others, *costs]
 
 
 def _frames(rng, datasets, methods):
@@ -109,14 +119,16 @@ def _frames(rng, datasets, methods):
                     rows["ranking_scores"].append(
                         [dataset, ranker, protocol, fold, percent, *metrics]
                     )
-    return {name: pd.DataFrame(rows[name], columns=COLUMNS[name]) for name in COLUMNS}
+    # The rankers have only the columns that every format has.
+    columns = COLUMNS | {"ranking_scores": REQUIRED["ranking_scores.csv"]}
+    return {name: pd.DataFrame(rows[name], columns=columns[name]) for name in COLUMNS}
 
 
 def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, holes=0.0, seed=0):
     """Write a folder of scores and load it. `holes` is the share of jobs left out."""
     rng = np.random.default_rng(seed)
     frames = _frames(rng, datasets, methods)
-    unfinished = []
+    unfinished, counts = [], {}
     folder.mkdir(parents=True, exist_ok=True)
     stages = {"scores": "method", "ranking_scores": "ranking", "curves": "curve"}
     for name, frame in frames.items():
@@ -129,9 +141,11 @@ def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, ho
             ]
             frame = frame[~lost[jobs.ngroup()]]
         frame.to_csv(folder / f"{name}.csv", index=False)
+        counts[f"{name}.csv"] = len(frame)
     facts = {
         "study": "synthetic",
         "generated": generated,
+        "rows": counts,
         "datasets": [*datasets, "yeast-2"],
         "missing_datasets": {"yeast-2": "The download failed."},
         "unfinished": unfinished,
@@ -141,7 +155,7 @@ def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, ho
             for method, (label, role, budget, *_) in methods.items()
         },
         "rankers": {
-            ranker: {"label": label, "role": "paper" if ranker in names.RANKERS else "control"}
+            ranker: {"label": label, "role": "paper" if ranker in acc2.RANKERS else "control"}
             for ranker, label in RANKERS.items()
         },
         "development_datasets": list(datasets[: len(datasets) // 4]),
@@ -160,3 +174,12 @@ def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, ho
 
 def only(*ids):
     return {method: METHODS[method] for method in ids}
+
+
+def configured(study, **config):
+    return replace(study, facts=study.facts | {"config": study.facts["config"] | config})
+
+
+def holed(frame, where, *columns):
+    """The frame with holes in those columns of the rows that a query selects."""
+    return frame.assign(**{column: frame[column].mask(frame.eval(where)) for column in columns})

@@ -1,7 +1,6 @@
 import re
 import shutil
 import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -105,14 +104,18 @@ def test_every_shape_of_study_is_drawn(shape, tmp_path):
     [
         ("curves.csv", None, "has no curves.csv"),
         ("scores.csv", "", "scores.csv"),
-        ("labels.csv", "dataset,label\n", "lacks the column 'positives'"),
+        ("labels.csv", "dataset,label\na,0\n", "lacks the column 'positives'"),
         ("labels.csv", "dataset,label,positives\na,0,many\n", "'many'"),
         ("labels.csv", "dataset,label,positives\na,0,inf\n", "infinite"),
+        ("labels.csv", "dataset,label,positives\n", "cut short"),
         ("study.json", "{", "damaged"),
     ],
 )
 def test_a_bad_folder_is_refused_in_one_line(tmp_path, capsys, file, content, message):
     write_scores(tmp_path, [], {})
+    facts = tmp_path / "study.json"
+    facts.write_text(re.sub(r'"labels.csv": ?0', '"labels.csv": 1', facts.read_text()))
+    (tmp_path / "labels.csv").write_text("dataset,label,positives\na,0,1\n")
     (tmp_path / file).unlink()
     if content is not None:
         (tmp_path / file).write_text(content)
@@ -120,8 +123,3 @@ def test_a_bad_folder_is_refused_in_one_line(tmp_path, capsys, file, content, me
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not (tmp_path / "out").exists()
-
-
-def test_listing_the_outputs_loads_no_library():
-    code = "import sys, mlreduce.report.outputs; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

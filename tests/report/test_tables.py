@@ -4,7 +4,9 @@ import pandas as pd
 import pytest
 from report.synthetic import COOP_NOTE, DATASETS, METHODS, write_scores
 
-from mlreduce.report import names, notes
+from mlreduce.papers.paris.outputs import CHAPTER
+from mlreduce.papers.paris.sets import ELEVEN
+from mlreduce.report import notes
 from mlreduce.report.build import make
 from mlreduce.report.printed import printed_study, published
 
@@ -46,19 +48,18 @@ def test_a_hole_is_marked_and_tests_use_the_complete_datasets(study):
 
 
 def test_coverage_names_the_shorter_list():
-    paper = printed_study().facts["datasets"]
+    study = printed_study().seen_by(CHAPTER)
+    paper = study.facts["datasets"]
     whose = "the study's and the paper's 45"
-    assert notes.coverage(printed_study(), paper) == ["45 datasets."]
-    assert notes.coverage(printed_study(), paper[1:]) == [
-        f"44 datasets. Lacks 1 of {whose}: {paper[0]}."
-    ]
-    assert notes.coverage(printed_study(), ["flags"]) == [f"1 dataset: flags. Lacks 44 of {whose}."]
+    assert notes.coverage(study, paper) == ["45 datasets."]
+    assert notes.coverage(study, paper[1:]) == [f"44 datasets. Lacks 1 of {whose}: {paper[0]}."]
+    assert notes.coverage(study, ["flags"]) == [f"1 dataset: flags. Lacks 44 of {whose}."]
 
 
 def test_an_own_method_is_in_the_tables_but_not_in_the_papers_tests(study):
     mine = "ML-kNN [mine]"
     assert {mine, "RAkELo"} <= set(make(study, "paris_table02_f1").body)
-    assert list(make(study, "paris_table06_pairs_f1").body) == list(map(study.label, names.ELEVEN))
+    assert list(make(study, "paris_table06_pairs_f1").body) == list(map(study.label, ELEVEN))
     everything = make(study, "all_tests")
     assert everything.body.index[0] == mine
     assert everything.notes[0].startswith("10 datasets")
@@ -96,6 +97,14 @@ def test_a_classifier_with_too_few_datasets_is_left_out_of_the_gain_figure(study
 
 
 def test_the_ablation_keeps_development_datasets_apart(study):
-    effects = make(study, "beyond_ablation").body.iloc[:3].droplevel("comparison")
+    body = make(study, "beyond_ablation").body
+    effects = body.loc["Against plain ML-kNN: Compact ML-kNN − ML-kNN [ml-knn]"]
     assert effects["datasets"].to_dict() == {"held-out": 8, "development": 2, "all": 10}
     assert effects.loc["held-out", "effect"] == pytest.approx(0.15, abs=0.01)
+
+
+def test_a_baseline_stands_beside_the_compact_model(study):
+    effects = make(study, "beyond_ablation").body.loc["Against Linear: Compact ML-kNN − Linear"]
+    assert effects.loc["all", "effect"] == pytest.approx(-0.05, abs=0.01)
+    assert list(make(study, "beyond_scores").body)[:2] == ["Compact ML-kNN", "Linear"]
+    assert "Linear" in make(study, "all_means").body.index

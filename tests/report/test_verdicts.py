@@ -20,7 +20,7 @@ def study(tmp_path_factory):
 
 
 def judged(study, key):
-    return [verdicts.judge(check, study) for check in CLAIMS[key].checks]
+    return claims.judged(study, CLAIMS[key])
 
 
 def verdict(study, key):

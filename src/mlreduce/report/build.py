@@ -1,7 +1,6 @@
 """Make the outputs of a study, and write them."""
 
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,14 +30,13 @@ def make(study: Study, name: str) -> Table | Plot:
     if name not in OUTPUTS:
         raise unknown("output", name, OUTPUTS)
     output = OUTPUTS[name]
-    module, _, function = output.maker.rpartition(".")
-    maker = getattr(import_module(f"{__package__}.{module}"), function)
     try:
         with style.styled():
-            item = maker(study, *output.arguments)
+            item = output.make(study)
     except NotApplicable as reason:
         item = (Table if output.kind == "tables" else Plot)(f"Not available. {reason}")
-    return replace(item, title=output.title, warning=notes.origin(study))
+    caption = notes.captioned(item.caption, item.notes)
+    return replace(item, title=output.title, caption=caption, warning=notes.origin(study))
 
 
 def _with_files(study: Study, name: str) -> Made:

@@ -19,7 +19,13 @@ def open_study() -> Study:
     study = load_study(Path(os.environ.get("MLREDUCE_SCORES", PROJECT / "data" / "reference")))
     scope = notes.coverage(study, study.datasets["dataset"])
     heading = f"Study: {study.facts['study']}"
-    display(Markdown(markdown_around(heading, notes.origin(study), scope[0], "", [])))
+    display(
+        Markdown(
+            markdown_around(
+                heading, notes.origin(study), " ".join([*scope, notes.protocol(study)]), "", []
+            )
+        )
+    )
     return study
 
 

@@ -3,31 +3,46 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from mlreduce.report import names
-from mlreduce.report.printed import printed_study
+from mlreduce.report import folds, names
 from mlreduce.report.study import Study
 
 GENERATED = "Generated demo data: these numbers say nothing about the papers."
 PRINTED = "Drawn from the numbers printed in the papers, not from a run."
+NOISY = "Label noise of {:g}%: no test of the papers' claims, and not comparable with print."
 _ALWAYS_NAMED = 10
 
 
 def origin(study: Study) -> str:
-    """The warning that heads every output, unless it comes from a run on real data."""
-    return GENERATED if study.facts["generated"] else PRINTED if study.printed else ""
+    """The warning that heads every output, unless it comes from a run on real, undisturbed data."""
+    source = GENERATED if study.facts["generated"] else PRINTED if study.printed else ""
+    if noise := study.facts["config"].get("label_noise"):
+        return f"{source} {NOISY.format(100 * noise)}".lstrip()
+    return source
+
+
+def protocol(study: Study) -> str:
+    config = study.facts["config"]
+    if "folds" not in config:
+        return ""
+    repeats = config.get("repeats", 1)
+    text = f"{config['folds']}-fold cross-validation"
+    text = f"{repeats} repeats of {text}" if repeats > 1 else text
+    if noise := config.get("label_noise"):
+        text += f", with the labelsets of {100 * noise:g}% of the training rows swapped in pairs"
+    return f"{text}."
 
 
 def listed(datasets: Iterable[str]) -> str:
     return ", ".join(sorted(datasets, key=str.casefold))
 
 
-def coverage(study: Study, datasets: Iterable[str], paper: Iterable[str] = ()) -> list[str]:
-    """Which of the study's datasets, and of the paper's (by default PARIS's), are left out.
+def coverage(study: Study, datasets: Iterable[str]) -> list[str]:
+    """Which of the study's datasets, and of the chapter's paper's, are left out.
 
     It names those lacked; or, where they are many, those held if these are fewer.
     """
     held, planned = set(datasets), set(study.facts["datasets"])
-    of_paper = set(paper or printed_study().facts["datasets"])
+    of_paper = set(study.chapter.datasets if study.chapter else ())
     wanted = {"the study's": planned, "the paper's": of_paper}
     if planned == of_paper:
         wanted = {"the study's and the paper's": planned}
@@ -60,9 +75,8 @@ def remarks(study: Study, methods: Iterable[str]) -> list[str]:
 def about_methods(study: Study, methods: Iterable[str]) -> list[str]:
     held = list(dict.fromkeys(methods))
     lines = budgets(study, held) + remarks(study, held)
-    if "rakel-d" in held and not study.printed:
-        lines.append(f"{study.label('rakel-d')} stands for the paper's RAkEL in its tests.")
-    return lines
+    said = study.chapter.remarks if study.chapter and not study.printed else {}
+    return lines + [f"{study.label(method)} {said[method]}" for method in held if method in said]
 
 
 def absent_methods(study: Study, wanted: Sequence[str], held: Iterable[str]) -> list[str]:
@@ -71,10 +85,28 @@ def absent_methods(study: Study, wanted: Sequence[str], held: Iterable[str]) -> 
     return [f"No scores of {', '.join(absent)}."] if absent else []
 
 
+def shared_folds(
+    study: Study, datasets: Iterable[str], methods: Iterable[str], metrics: Sequence[str]
+) -> list[str]:
+    rows = study.derived
+    rows = rows[rows["dataset"].isin(set(datasets)) & rows["method"].isin(set(methods))]
+    return folds.note(rows, study.planned_folds, metrics, study.label)
+
+
 def scope(
-    study: Study, datasets: Iterable[str], methods: Iterable[str], wanted: Sequence[str] = ()
+    study: Study,
+    datasets: Iterable[str],
+    methods: Iterable[str],
+    wanted: Sequence[str] = (),
+    metrics: Sequence[str] = names.F1S,
 ) -> list[str]:
     """All the notes of a table. `wanted` are methods whose absence must be mentioned."""
-    held = list(methods)
-    absent = absent_methods(study, wanted, held)
-    return coverage(study, datasets) + absent + about_methods(study, held)
+    on, held = set(datasets), list(methods)
+    lacking = shared_folds(study, on, held, metrics) + absent_methods(study, wanted, held)
+    return coverage(study, on) + lacking + about_methods(study, held)
+
+
+def captioned(caption: str, notes: Iterable[str]) -> str:
+    """A caption is also read without its notes, so it says when folds are left out."""
+    fewer = any(note.startswith(folds.SHARED) for note in notes)
+    return f"{caption} Only shared folds count, not all." if fewer else caption

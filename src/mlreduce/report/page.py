@@ -13,7 +13,7 @@ from PIL import Image
 from mlreduce.report import names, notes, verdicts
 from mlreduce.report.claims import CLAIMS, outcomes
 from mlreduce.report.figures.style import Plot
-from mlreduce.report.outputs import OUTPUTS, SECTIONS, SUFFIXES
+from mlreduce.report.outputs import CHAPTERS, OUTPUTS, SECTIONS, SUFFIXES
 from mlreduce.report.study import Study
 from mlreduce.report.table import Table, format_value
 from mlreduce.report.tables.claims import printed_verdict, tally
@@ -84,6 +84,8 @@ def as_page(study: Study, items: Mapping[str, Table | Plot], images: Mapping[str
     return environment.get_template("page.html").render(
         facts=study.facts,
         warning=notes.origin(study),
+        protocol=notes.protocol(study),
+        papers=[chapter for chapter in CHAPTERS if chapter.introduction],
         claims=claims,
         counts={verdict: counts[verdict] for verdict in _VERDICTS},
         rule=verdicts.RULE,

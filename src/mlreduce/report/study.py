@@ -1,40 +1,53 @@
 """A folder of scores in memory, and the dataset × method matrices that all outputs start from."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from mlreduce.errors import InputError
-from mlreduce.report import names
-from mlreduce.results import storage
+from mlreduce.methods import DECLARED
+from mlreduce.report import folds, names
+from mlreduce.report.chapter import Chapter
 from mlreduce.results import tables as score_tables
+from mlreduce.results.folder import load_folder
+from mlreduce.results.tables import TEXT_COLUMNS
 
+Key = TypeVar("Key")
+Made = TypeVar("Made")
 COLUMNS = {Path(name).stem: columns for name, columns in score_tables.COLUMNS.items()}
-_TEXT_COLUMNS = ("dataset", "method", "protocol", "curve", "family")
-_FACTS = (
-    *("study", "generated", "datasets", "missing_datasets", "unfinished", "methods", "rankers"),
-    *("development_datasets", "config", "provenance"),
-)
 
 
 class NotApplicable(Exception):
     """The study cannot give this output or test. The message tells the reader why."""
 
 
+def possible(keys: Iterable[Key], make: Callable[[Key], Made]) -> dict[Key, Made]:
+    """What can be made of each key, so that one hole costs nothing else. At least one must do."""
+    found, reasons = {}, []
+    for key in keys:
+        try:
+            found[key] = make(key)
+        except NotApplicable as reason:
+            reasons.append(reason)
+    if reasons and not found:
+        raise reasons[0]
+    return found
+
+
 def by_name(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.loc[sorted(frame.index, key=str.casefold)]
+    return frame.iloc[np.argsort([name.casefold() for name in frame.index.tolist()], stable=True)]
 
 
 def with_derived(scores: pd.DataFrame) -> pd.DataFrame:
     """Add `quality`, the mean of the three F1s, and each F1 averaged with reduction."""
     combined = {f"{f1}_combined": (scores[f1] + scores["reduction"]) / 2 for f1 in names.F1S}
-    return scores.assign(quality=scores[list(names.F1S)].mean(axis=1), **combined)
+    return scores.assign(quality=scores[list(names.F1S)].mean(axis=1, skipna=False), **combined)
 
 
 def distinct_labels(entries: dict[str, dict[str, Any]]) -> dict[str, str]:
@@ -47,7 +60,10 @@ def distinct_labels(entries: dict[str, dict[str, Any]]) -> dict[str, str]:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """One frame for each CSV file of the folder, and `facts` from its study.json."""
+    """One frame for each CSV file of the folder, and `facts` from its study.json.
+
+    `chapter` is the one that is being drawn: the notes speak of its paper.
+    """
 
     facts: dict[str, Any]
     scores: pd.DataFrame
@@ -58,21 +74,49 @@ class Study:
     datasets: pd.DataFrame
     labels: pd.DataFrame
     printed: bool = False
+    chapter: Chapter | None = None
+    _views: dict[Chapter, "Study"] = field(default_factory=dict, init=False, repr=False)
+    _matrices: dict[str, pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
+
+    def seen_by(self, chapter: Chapter) -> "Study":
+        if chapter is self.chapter:
+            return self
+        if chapter not in self._views:
+            self._views[chapter] = replace(self, chapter=chapter)
+        return self._views[chapter]
 
     @cached_property
     def _method_labels(self) -> dict[str, str]:
         return distinct_labels(self.facts["methods"])
 
     @cached_property
-    def _job_means(self) -> pd.DataFrame:
-        return with_derived(self.scores).groupby(["dataset", "method"]).mean(numeric_only=True)
+    def derived(self) -> pd.DataFrame:
+        return with_derived(self.scores)
+
+    @property
+    def planned_folds(self) -> int:
+        """Those of all repeats together."""
+        config = self.facts["config"]
+        return config.get("folds", 1) * config.get("repeats", 1)
 
     @cached_property
     def characteristics(self) -> pd.DataFrame:
         return by_name(self.datasets.set_index("dataset"))
 
+    @cached_property
+    def families(self) -> pd.Series:
+        """Each dataset's family; one without a family stands alone."""
+        family = self.characteristics["family"]
+        return family.where(family != "", family.index.to_series())
+
     def label(self, method: str) -> str:
-        return self._method_labels.get(method, names.PAPER_LABELS.get(method, method))
+        declared = DECLARED[method].label if method in DECLARED else method
+        return self._method_labels.get(method, declared)
+
+    def look(self, method: str) -> Sequence[str] | None:
+        """The colour and marker of a method or ranker, if it declares any."""
+        entry = self.facts["methods"].get(method) or self.facts["rankers"].get(method, {})
+        return entry.get("look") or (DECLARED[method].look if method in DECLARED else None)
 
     def budget(self, method: str) -> int | None:
         """Fitness evaluations a block; None for a method that does not search."""
@@ -88,9 +132,13 @@ class Study:
         return {(job["dataset"], job["method"]) for job in jobs if job["stage"] == stage}
 
     def means(self, metric: str, methods: Sequence[str]) -> pd.DataFrame:
-        """Means over folds, datasets × those of the methods that have any. A hole is NaN."""
-        matrix = self._job_means[metric].unstack().reindex(columns=list(dict.fromkeys(methods)))
-        matrix = matrix.dropna(how="all").dropna(how="all", axis=1)
+        """Datasets × those of the methods that have any score. A hole is NaN.
+
+        Each row is the mean over the folds that its methods share.
+        """
+        if metric not in self._matrices:
+            self._matrices[metric] = folds.by_fold(self.derived, metric, "method")
+        matrix = folds.means(self._matrices[metric].reindex(columns=list(dict.fromkeys(methods))))
         if matrix.empty:
             wanted = ", ".join(map(self.label, methods)) or "any such method"
             raise NotApplicable(f"There are no scores of {wanted}.")
@@ -137,37 +185,26 @@ class Study:
 
 def typed(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """The columns of one file of the folder, as text or floats; an absent one is NaN."""
-    types = {column: str if column in _TEXT_COLUMNS else float for column in COLUMNS[name]}
+    types = {column: str if column in TEXT_COLUMNS else float for column in COLUMNS[name]}
     return frame.reindex(columns=list(types)).astype(types)
 
 
-def _read(path: Path) -> pd.DataFrame:
-    columns = COLUMNS[path.stem]
+def _frame(path: Path, rows: list[score_tables.Row]) -> pd.DataFrame:
+    text = pd.DataFrame(rows, dtype=object)
     # Only numbers can be missing: a dataset may be called NA, or 007.
-    blanks = {column: ["", "nan"] for column in columns if column not in _TEXT_COLUMNS}
+    numbers = text.columns.difference(TEXT_COLUMNS)
+    text[numbers] = text[numbers].mask(text[numbers] == "")
     try:
-        frame = pd.read_csv(
-            path, dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=blanks
-        )
-        for column in frame.columns.intersection(_TEXT_COLUMNS):
-            frame[column] = frame[column].map(score_tables.as_name)
-        checked = typed(frame, path.stem)
+        frame = typed(text, path.stem)
     except ValueError as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from error
-    if absent := [column for column in columns if column not in frame]:
-        raise InputError(f"{path}: lacks the column {absent[0]!r}.")
-    if np.isinf(checked.select_dtypes(float)).any(axis=None):
+    if np.isinf(frame.select_dtypes(float)).any(axis=None):
         raise InputError(f"{path}: holds an infinite value.")
-    return checked
+    return frame
 
 
 def load_study(folder: Path) -> Study:
     """Read results/<study>/ or data/reference/."""
-    paths = [folder / f"{name}.csv" for name in COLUMNS]
-    for path in (folder / "study.json", *paths):
-        if not path.is_file():
-            raise InputError(f"{folder}: not a folder of scores, as it has no {path.name}.")
-    facts = storage.load_json(folder / "study.json", "study")
-    if absent := [key for key in _FACTS if key not in facts]:
-        raise InputError(f"{folder / 'study.json'}: lacks {absent[0]!r}.")
-    return Study(facts, **{path.stem: _read(path) for path in paths})
+    facts, tables = load_folder(Path(folder))
+    frames = {Path(name).stem: _frame(Path(folder, name), rows) for name, rows in tables.items()}
+    return Study(facts, **frames)

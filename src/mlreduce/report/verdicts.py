@@ -11,6 +11,9 @@ from mlreduce.report.study import NotApplicable, Study
 from mlreduce.stats import Effect
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
+PAIRED = "signed ranks"
+# Differences of F1 up to this size count as "equal", "stable" or "does not fall".
+MARGIN = 0.02
 NO_EFFECT = Effect(np.nan, np.nan, np.nan, np.nan, 0)
 RULE = (
     "A claim is split into checks. Each check is an effect over datasets, with a 95% interval and "
@@ -38,6 +41,9 @@ class Range(NamedTuple):
         return text.replace("-", "−")
 
 
+POSITIVE = Range(low=0)
+
+
 class Measured(NamedTuple):
     """An effect, the datasets behind it, and the smallest budget of the searches in it."""
 
@@ -45,6 +51,8 @@ class Measured(NamedTuple):
     datasets: Sequence[str] = ()
     budget: int | None = None
     methods: Sequence[str] = ()
+    # What the notes on `methods` cannot say, because it is not in scores.csv.
+    notes: Sequence[str] = ()
 
 
 class UnequalBudgets(NotApplicable):
@@ -58,6 +66,13 @@ class Check:
     claimed: Range
     # Sweeps are on no budget curve, so they cannot be repeated at the full budget.
     repeatable: bool = True
+
+
+class Claim(NamedTuple):
+    key: str
+    statement: str
+    test: str
+    checks: list[Check]
 
 
 class Outcome(NamedTuple):

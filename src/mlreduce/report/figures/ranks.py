@@ -1,6 +1,6 @@
 """Nemenyi's critical-difference diagrams and Holm's tests."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,13 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mlreduce import stats
-from mlreduce.report import contests, names, notes
+from mlreduce.report import names, notes
 from mlreduce.report.figures.style import FAINT, GREY, Plot, look, panels, short
-from mlreduce.report.study import NotApplicable, Study
+from mlreduce.report.study import Study
 from mlreduce.report.table import P_VALUE, format_value
-from mlreduce.report.tables.ranks import all_methods_scores, omnibus, testable
+from mlreduce.report.tables.all_methods import all_methods_scores
+from mlreduce.report.tables.ranks import omnibus
 
 Label = Callable[[str], str]
+# By metric, datasets × methods without holes.
+Scores = Mapping[str, pd.DataFrame]
 _NEMENYI = (
     "Mean ranks over datasets; 1 is best. Methods joined by a bar do not differ by Nemenyi's test "
     f"at level {stats.LEVEL}: their ranks are closer than the critical difference, CD."
@@ -22,14 +25,14 @@ _NEMENYI = (
 _SMALLEST_P = 1e-6
 
 
-def _draw_nemenyi(axes: Axes, metric: str, scores: pd.DataFrame, label: Label) -> None:
+def _draw_nemenyi(axes: Axes, study: Study, title: str, scores: pd.DataFrame, label: Label) -> None:
     """One row a method, so that labels cannot collide however many there are."""
     ranks = pd.Series(stats.mean_ranks(scores), scores.columns).sort_values(kind="stable")
     k = len(ranks)
     difference = stats.critical_difference(k, len(scores))
     for row, (method, rank) in enumerate(ranks.items()):
         axes.axhline(row, color=FAINT, linewidth=0.6, zorder=0)
-        axes.plot(rank, row, markersize=5, clip_on=False, zorder=3, **look(method))
+        axes.plot(rank, row, markersize=5, clip_on=False, zorder=3, **look(study, method))
     spans = stats.cliques(ranks, difference)
     step = max(k - 1, 1) * min(0.04, 0.4 / max(len(spans), 1))
     for number, (low, high) in enumerate(spans, start=1):
@@ -41,15 +44,15 @@ def _draw_nemenyi(axes: Axes, metric: str, scores: pd.DataFrame, label: Label) -
     axes.set(xlim=(1, k + (len(spans) + 1) * step), ylim=(k - 0.4, -0.6), xlabel="mean rank")
     axes.spines["bottom"].set_bounds(1, k)
     axes.tick_params(axis="y", length=0, pad=5)
-    axes.set_title(f"{names.heading(metric)}, CD = {difference:.2f}\n{omnibus(scores)}", size=8)
+    axes.set_title(f"{title}, CD = {difference:.2f}\n{omnibus(scores)}", size=8)
 
 
-def _draw_holm(axes: Axes, metric: str, scores: pd.DataFrame, label: Label) -> None:
+def _draw_holm(axes: Axes, study: Study, title: str, scores: pd.DataFrame, label: Label) -> None:
     ranks = stats.mean_ranks(scores)
     steps = stats.holm(ranks, len(scores))
     methods = [scores.columns[step.column] for step in steps]
     for row, (method, step) in enumerate(zip(methods, steps, strict=True)):
-        p, style = max(step.p, _SMALLEST_P), look(method)
+        p, style = max(step.p, _SMALLEST_P), look(study, method)
         axes.axhline(row, color=FAINT, linewidth=0.6, zorder=0)
         axes.plot(step.threshold, row, "|", color="black", markersize=9)
         fill = style["color"] if step.rejected else "white"
@@ -63,64 +66,35 @@ def _draw_holm(axes: Axes, metric: str, scores: pd.DataFrame, label: Label) -> N
     axes.set_yticks(range(len(steps)), [short(label(method)) for method in methods])
     axes.tick_params(axis="y", length=0, pad=5)
     best = short(label(scores.columns[ranks.argmin()]))
-    axes.set_title(f"{names.heading(metric)}\nagainst {best}", size=8)
+    axes.set_title(f"{title}\nagainst {best}", size=8)
 
 
-def _figure(draw: Callable[..., None], by_metric: dict[str, pd.DataFrame], label: Label) -> Figure:
+def _figure(draw: Callable[..., None], study: Study, by_metric: Scores, label: Label) -> Figure:
     most = max(scores.shape[1] for scores in by_metric.values())
     figure, axes = panels(len(by_metric), columns=2, height=0.85 + 0.145 * most)
+    titles = names.headings(by_metric)
     for one, (metric, scores) in zip(axes, by_metric.items(), strict=True):
-        draw(one, metric, scores, label)
+        draw(one, study, titles[metric], names.oriented(scores, metric), label)
     return figure
 
 
-def _by_metric(
-    study: Study, methods: Sequence[str], metrics: Sequence[str]
-) -> dict[str, pd.DataFrame]:
-    """Reduction is compared among the methods that reduce, if two of them ran."""
-    reducing = [method for method in methods if method in (*names.PARIS_FORMS, *names.SELECTORS)]
-    found = {}
-    for metric in metrics:
-        try:
-            scores = study.complete(metric, reducing if metric == "reduction" else methods)
-        except NotApplicable:
-            if metric == "reduction":
-                continue
-            raise
-        found[metric] = testable(scores)
-    first = found[metrics[0]]
-    return {metric: scores[scores.index.isin(first.index)] for metric, scores in found.items()}
-
-
-def _scope(study: Study, by_metric: dict[str, pd.DataFrame], wanted: Sequence[str]) -> list[str]:
+def scope(study: Study, by_metric: Scores, wanted: Sequence[str] = ()) -> list[str]:
     first = next(iter(by_metric.values()))
-    return notes.scope(study, first.index, first.columns, wanted)
+    return notes.scope(study, first.index, first.columns, wanted, list(by_metric))
 
 
-def nemenyi(study: Study, methods: Sequence[str]) -> Plot:
-    by_metric = _by_metric(study, methods, names.MEASURES)
-    figure = _figure(_draw_nemenyi, by_metric, study.label)
-    return Plot(_NEMENYI, figure, _scope(study, by_metric, methods))
+def nemenyi(study: Study, by_metric: Scores, label: Label, scope: Sequence[str]) -> Plot:
+    return Plot(_NEMENYI, _figure(_draw_nemenyi, study, by_metric, label), scope)
 
 
-def holm(study: Study, methods: Sequence[str], metrics: Sequence[str] = names.MEASURES) -> Plot:
-    by_metric = _by_metric(study, methods, metrics)
+def holm(study: Study, by_metric: Scores, label: Label, scope: Sequence[str]) -> Plot:
     caption = (
         "Each method's p-value against the best-ranked one, beside Holm's threshold (the black "
         "tick). A filled marker and a bold value mean that the method is significantly worse."
     )
-    figure = _figure(_draw_holm, by_metric, study.label)
-    return Plot(caption, figure, _scope(study, by_metric, methods))
+    return Plot(caption, _figure(_draw_holm, study, by_metric, label), scope)
 
 
 def all_methods(study: Study) -> Plot:
     by_metric = {"quality": all_methods_scores(study, "quality")}
-    figure = _figure(_draw_nemenyi, by_metric, study.label)
-    return Plot(_NEMENYI, figure, _scope(study, by_metric, ()))
-
-
-def rankers(study: Study) -> Plot:
-    by_metric = {key: testable(contests.rivals(study, key)) for key in names.RANKING_METRICS}
-    figure = _figure(_draw_nemenyi, by_metric, contests.ranker_labels(study).__getitem__)
-    scope = notes.coverage(study, by_metric["f1_micro"].index, names.ACC2_DATASETS)
-    return Plot(_NEMENYI, figure, scope)
+    return nemenyi(study, by_metric, study.label, scope(study, by_metric))

@@ -12,17 +12,21 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import is_color_like
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
+from mlreduce.report.study import Study
+
 WIDTH = 7.2
 GREY, FAINT = "#555555", "#dddddd"
 _WARNING = "#b3261e"
 _LONGEST_LABEL = 34
 _NOTE_CHARACTERS_AN_INCH, _NOTE_LINE_HEIGHT = 19.5, 0.125
+_WARNING_CHARACTERS_AN_INCH = 14
 _RC = {
     "figure.dpi": 150,
     "figure.constrained_layout.h_pad": 0.06,
@@ -46,38 +50,7 @@ _RC = {
     "text.parse_math": False,  # a dollar sign in a name is no formula
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
 }
-# From Okabe and Ito's and Paul Tol's palettes. Markers tell apart what colour alone would not.
-_LOOKS = {
-    "ml-knn": ("#000000", "o"),
-    "ml-knn-paris": ("#D55E00", "o"),
-    "ml-knn-paris-lk": ("#E69F00", "s"),
-    "ml-knn-is": ("#0072B2", "^"),
-    "coop": ("#56B4E9", "v"),
-    "hdlsbo": ("#332288", "P"),
-    "rus": ("#999933", "X"),
-    "br": ("#117733", "v"),
-    "br-paris": ("#009E73", "D"),
-    "cc": ("#882255", "<"),
-    "cc-paris": ("#CC79A7", "P"),
-    "lp": ("#999999", "s"),
-    "mlaram": ("#DDCC77", "X"),
-    "rakel-d": ("#88CCEE", ">"),
-    "rakel-o": ("#6699CC", "d"),
-    "ml-knn-tuned": ("#555555", "d"),
-    "ml-knn-paris-initial": ("#EE99AA", "h"),
-    "ml-knn-paris-lk-per-label": ("#997700", "*"),
-    "br-paris-per-label": ("#225555", "p"),
-    "compact-ml-knn": ("#AA4499", "*"),
-    "compact-random": ("#44AA99", "h"),
-    "acc2-br": ("#D55E00", "o"),
-    "acc2-lp": ("#E69F00", "s"),
-    "ig-br": ("#0072B2", "^"),
-    "ig-lp": ("#56B4E9", "v"),
-    "relieff-br": ("#009E73", "D"),
-    "relieff-lp": ("#CC79A7", "P"),
-    "random-ranking": ("#999999", "x"),
-    "all-features": ("#000000", ""),
-}
+# For methods that declare no look; from Paul Tol's palettes.
 SPARE_COLOURS = ("#004488", "#CC6677", "#228833", "#CCBB44", "#4477AA", "#994455", "#666633")
 _SPARE_MARKERS = "<>dhp"
 
@@ -97,11 +70,15 @@ def styled() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _RC])
 
 
-def look(method: str) -> dict[str, Any]:
+def look(study: Study, method: str) -> dict[str, Any]:
     code = zlib.crc32(method.encode())
     spare = SPARE_COLOURS[code % len(SPARE_COLOURS)], _SPARE_MARKERS[code % len(_SPARE_MARKERS)]
-    colour, marker = _LOOKS.get(method, spare)
-    return {"color": colour, "marker": marker}
+    colour, marker = study.look(method) or spare
+    # A slip in a user's look should not cost the report of a finished study.
+    return {
+        "color": colour if is_color_like(colour) else spare[0],
+        "marker": marker if marker in Line2D.markers else spare[1],
+    }
 
 
 def short(label: str, longest: int = _LONGEST_LABEL) -> str:
@@ -121,9 +98,11 @@ def panels(count: int, columns: int, height: float, **options: Any) -> tuple[Fig
     return figure, axes[:count]
 
 
-def legend(figure: Figure, labels: Mapping[str, str], line: Literal["-", ""] = "-") -> None:
+def legend(
+    study: Study, figure: Figure, labels: Mapping[str, str], line: Literal["-", ""] = "-"
+) -> None:
     """A legend above the panels, from method ids to their labels."""
-    handles = [Line2D([], [], linestyle=line, **look(method)) for method in labels]
+    handles = [Line2D([], [], linestyle=line, **look(study, method)) for method in labels]
     legend_of(figure, handles, labels.values())
 
 
@@ -155,7 +134,8 @@ def annotated(plot: Plot) -> Figure:
     width = int(figure.get_figwidth() * _NOTE_CHARACTERS_AN_INCH)
     lines = [line for note in notes for line in textwrap.wrap(note, width, break_on_hyphens=False)]
     notes_height = _NOTE_LINE_HEIGHT * len(lines) + 0.06
-    added = notes_height + (0.2 if plot.warning else 0.04)
+    warning = textwrap.wrap(plot.warning, int(figure.get_figwidth() * _WARNING_CHARACTERS_AN_INCH))
+    added = notes_height + 0.04 + 0.16 * len(warning)
     height = figure.get_figheight() + added
     figure.set_figheight(height)
     figure.set_layout_engine(
@@ -163,7 +143,7 @@ def annotated(plot: Plot) -> Figure:
     )
     figure.text(0.008, 0.04 / height, "\n".join(lines), size=6.5, color=GREY, va="bottom")
     figure.text(
-        0.008, notes_height / height, plot.warning, color=_WARNING, weight="bold", va="bottom"
+        0.008, notes_height / height, "\n".join(warning), color=_WARNING, weight="bold", va="bottom"
     )
     return figure
 

@@ -1,7 +1,6 @@
 """Tables with a row for each dataset."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
@@ -54,47 +53,10 @@ def score_table(
 ) -> Table:
     matrix = study.means(metric, methods)
     body, summary_rows = with_means(matrix.rename(columns=study.label), groups)
-    caption = f"{names.heading(metric)}, averaged over folds. The highest of each row is bold."
+    lowest = names.is_loss(metric)
+    best = "lowest" if lowest else "highest"
+    caption = f"{names.heading(metric)}, averaged over folds. The {best} of each row is bold."
     if summary_rows and matrix.isna().any(axis=None):
         caption += " Means are over the datasets that every method has."
-    scope = notes.scope(study, matrix.index, matrix.columns, wanted)
-    return Table(caption, body, scope, best=best_in_rows(body), summary_rows=summary_rows)
-
-
-def paper_scores(study: Study, metric: str) -> Table:
-    return score_table(
-        study, metric, [*names.ELEVEN, "rakel-o", *study.methods("own")], names.ELEVEN
-    )
-
-
-def paper_reduction(study: Study) -> Table:
-    reducing = set(study.scores.loc[study.scores["reduction"] > 0, "method"])
-    own = [method for method in study.methods("own") if method in reducing]
-    return score_table(study, "reduction", [*names.PARIS_AND_IS, *own], names.PARIS_AND_IS)
-
-
-def selector_scores(study: Study, metric: str) -> Table:
-    return score_table(study, metric, names.SELECTORS, names.SELECTORS)
-
-
-def editing(study: Study) -> Table:
-    table = score_table(study, "row_reduction", names.EDITORS, names.EDITORS)
-    caption = "The share of rows removed. The paper leaves such methods out as reducing under 5%."
-    return replace(table, caption=caption, best=None)
-
-
-def cells_and_rows(study: Study) -> Table:
-    cells = study.means("reduction", names.PARIS_FORMS)
-    rows = study.means("row_reduction", names.PARIS_FORMS).reindex_like(cells)
-    columns = {
-        f"{study.label(method)} {unit}": matrix[method]
-        for method in cells
-        for unit, matrix in (("cells", cells), ("rows", rows))
-    }
-    body, summary_rows = with_means(pd.DataFrame(columns))
-    caption = (
-        "The paper's reduction is the share of cells (row, label) left out. Only a row with no "
-        "selected cell can be deleted from a stored model."
-    )
-    scope = notes.scope(study, cells.index, cells.columns, names.PARIS_FORMS)
-    return Table(caption, body, scope, summary_rows=summary_rows)
+    scope = notes.scope(study, matrix.index, matrix.columns, wanted, [metric])
+    return Table(caption, body, scope, best=best_in_rows(body, lowest), summary_rows=summary_rows)

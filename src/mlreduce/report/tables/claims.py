@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlreduce.report import names, notes, verdicts
-from mlreduce.report.claims import CLAIMS, MARGIN, outcomes
+from mlreduce.report.claims import CLAIMS, outcomes
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import Study
 from mlreduce.report.table import COUNT, P_VALUE, Table, from_records
-from mlreduce.report.verdicts import Outcome
+from mlreduce.report.verdicts import MARGIN, Outcome
 
 _EFFECT = "+.4f"
 _ESTIMATES = (
@@ -22,7 +22,9 @@ _ESTIMATES = (
 def _scope(study: Study) -> list[str]:
     measured = [outcome.measured for checks in outcomes(study).values() for outcome in checks]
     datasets = {dataset for one in measured for dataset in one.datasets}
-    return notes.scope(study, datasets, (method for one in measured for method in one.methods))
+    methods = list(dict.fromkeys(method for one in measured for method in one.methods))
+    own = [note for one in measured for note in one.notes]
+    return [*notes.scope(study, datasets, methods, metrics=names.MEASURES), *dict.fromkeys(own)]
 
 
 def _effect(outcome: Outcome) -> dict[str, float]:

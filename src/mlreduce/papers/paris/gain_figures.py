@@ -1,23 +1,18 @@
-"""Effects with their intervals: regressions of the gain, controls and the ablation."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Figures of PARIS's gain against the characteristics of the datasets."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from mlreduce import stats
-from mlreduce.report import gains, names, notes, pairings
+from mlreduce.papers.paris import gains, sets
+from mlreduce.report import names, notes
+from mlreduce.report.figures.intervals import draw_interval, forest
 from mlreduce.report.figures.style import GREY, Plot, log_axis, look, panels, short
 from mlreduce.report.study import Study
 from mlreduce.report.table import P_VALUE, format_value
 
 _MOST_NAMED_DATASETS = 50
-_INTERVALS = (
-    "Hodges–Lehmann estimates over datasets, with 95% intervals, which need six datasets. A marker "
-    "is filled where its interval excludes zero."
-)
 
 
 def _draw_fit(axes: Axes, x: pd.Series, frame: pd.DataFrame, logarithmic: bool = False) -> None:
@@ -44,8 +39,8 @@ def gain_by(study: Study, characteristic: str) -> Plot:
     figure, axes = panels(2 * len(frames), 2, 1.6, width_ratios=(2.5, 1), sharey="row")
     figure.set_figheight(figure.get_figheight() + 0.9)
     for (classifier, whole), left, right in zip(frames.items(), axes[::2], axes[1::2], strict=True):
-        frame, method = whole.dropna(subset=characteristic), names.WITH_PARIS[classifier]
-        x, style = frame[characteristic], look(method)
+        frame, method = whole.dropna(subset=characteristic), sets.WITH_PARIS[classifier]
+        x, style = frame[characteristic], look(study, method)
         on_rank = _slope_text(gains.trend(frame, characteristic))
         left.bar(places[frame.index], frame["gain"], color=style["color"])
         if len(holes := places.drop(frame.index)):
@@ -72,36 +67,20 @@ def gain_by(study: Study, characteristic: str) -> Plot:
     return Plot(caption, figure, notes.scope(study, order, gains.methods_behind(frames)))
 
 
-def _draw_interval(axes: Axes, row: int, effect: Any, filled: bool, method: str) -> None:
-    style = look(method)
-    if np.isfinite(effect.low):
-        axes.plot([effect.low, effect.high], [row, row], color=style["color"])
-    fill = style["color"] if filled else "white"
-    axes.plot(effect.estimate, row, markersize=5, markerfacecolor=fill, **style)
-
-
-def _forest(titles: Sequence[str], rows: Sequence[str], row_height: float) -> list[Axes]:
-    height = 0.75 + row_height * len(rows)
-    _, axes = panels(len(titles), len(titles), height, sharey=True, sharex=True)
-    for one, title in zip(axes, titles, strict=True):
-        one.axvline(0, color=GREY, linewidth=0.6)
-        one.set(title=title, ylim=(len(rows) - 0.5, -0.5))
-        one.tick_params(axis="y", length=0)
-        one.locator_params(axis="x", nbins=4)
-        one.grid(axis="y")
-    axes[0].set_yticks(range(len(rows)), rows)
-    return axes
-
-
 def gain_slopes(study: Study) -> Plot:
     frames = gains.all_gains(study)
     found = gains.trends(frames)
-    titles = [short(study.label(names.WITH_PARIS[classifier])) for classifier in frames]
-    axes = dict(zip(frames, _forest(titles, names.CHARACTERISTICS, 0.2), strict=True))
+    titles = [short(study.label(sets.WITH_PARIS[classifier])) for classifier in frames]
+    figure, drawn = forest(titles, names.CHARACTERISTICS, 0.2)
+    axes = dict(zip(frames, drawn, strict=True))
     for trend in found.reset_index().itertuples():
         one, row = axes[trend.classifier], names.CHARACTERISTICS.index(trend.characteristic)
-        _draw_interval(
-            one, row, trend, trend.holm <= stats.LEVEL, names.WITH_PARIS[trend.classifier]
+        draw_interval(
+            one,
+            row,
+            trend,
+            trend.holm <= stats.LEVEL,
+            look(study, sets.WITH_PARIS[trend.classifier]),
         )
         one.set_xlabel("change in F1 gain")
     caption = (
@@ -109,42 +88,4 @@ def gain_slopes(study: Study) -> Plot:
         f"intervals. Filled markers survive Holm's correction over all {len(found)} regressions."
     )
     scope = notes.scope(study, gains.datasets_behind(frames), gains.methods_behind(frames))
-    return Plot(caption, one.get_figure(root=True), scope)
-
-
-def _comparisons(study: Study, by_panel: dict[str, list[pairings.Compared]], unit: str) -> Plot:
-    found = pairings.require([compared for panel in by_panel.values() for compared in panel])
-    rows = {}
-    for compared in found:
-        pair = " − ".join(short(study.label(method)) for method in compared.scores)
-        rows[compared.question] = f"{compared.question}\n{pair}"
-    axes = _forest(list(by_panel), list(rows.values()), 0.34)
-    for one, panel in zip(axes, by_panel.values(), strict=True):
-        one.set_xlabel(unit)
-        for compared in panel:
-            effect, row = compared.effect, list(rows).index(compared.question)
-            clear = effect.low > 0 or effect.high < 0
-            _draw_interval(one, row, effect, clear, compared.scores.columns[0])
-    scope = notes.scope(study, *pairings.held(found))
-    return Plot(_INTERVALS, axes[0].get_figure(root=True), scope)
-
-
-def controls(study: Study) -> Plot:
-    by_panel = {
-        names.heading(metric): pairings.compare(study, pairings.CONTROLS, [metric])
-        for metric in names.F1S
-    }
-    return _comparisons(study, by_panel, "difference")
-
-
-def ablation(study: Study) -> Plot:
-    by_panel = {
-        f"{group.capitalize()} datasets": pairings.compare(
-            study, pairings.ABLATION, ["quality"], datasets
-        )
-        for group, datasets in pairings.dataset_groups(study).items()
-        if group != "all"
-    }
-    plot = _comparisons(study, by_panel, "difference in mean F1")
-    plot.notes = [*plot.notes, *pairings.development_note(study)]
-    return plot
+    return Plot(caption, figure, scope)

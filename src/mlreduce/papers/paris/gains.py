@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mlreduce import stats
+from mlreduce.papers.paris import sets
 from mlreduce.report import names
 from mlreduce.report.study import NotApplicable, Study
 
@@ -12,7 +13,7 @@ _TWO_DECADES = 100
 
 def gains(study: Study, classifier: str) -> pd.DataFrame:
     """The characteristics of each dataset, with `gain`: F1 with PARIS minus F1 without."""
-    with_paris = names.WITH_PARIS[classifier]
+    with_paris = sets.WITH_PARIS[classifier]
     f1 = study.complete("f1", (classifier, with_paris))
     gain = (f1[with_paris] - f1[classifier]).rename("gain")
     return study.characteristics.join(gain, how="inner")
@@ -21,7 +22,7 @@ def gains(study: Study, classifier: str) -> pd.DataFrame:
 def all_gains(study: Study) -> dict[str, pd.DataFrame]:
     """`gains` of each classifier that has scores with and without PARIS."""
     found = {}
-    for classifier in names.WITH_PARIS:
+    for classifier in sets.WITH_PARIS:
         try:
             found[classifier] = gains(study, classifier)
         except NotApplicable:
@@ -32,7 +33,7 @@ def all_gains(study: Study) -> dict[str, pd.DataFrame]:
 
 
 def methods_behind(found: dict[str, pd.DataFrame]) -> list[str]:
-    return [method for base in found for method in (base, names.WITH_PARIS[base])]
+    return [method for base in found for method in (base, sets.WITH_PARIS[base])]
 
 
 def datasets_behind(found: dict[str, pd.DataFrame]) -> set[str]:
@@ -74,8 +75,3 @@ def trends(frames: dict[str, pd.DataFrame], by_rank: bool = True) -> pd.DataFram
     found = pd.DataFrame(rows, columns=["classifier", "characteristic", *stats.Effect._fields])
     found["holm"] = stats.holm_adjust(found["p"])
     return found.set_index(["classifier", "characteristic"])
-
-
-def families(frame: pd.DataFrame) -> pd.Series:
-    """Each dataset's family; one without a family stands alone."""
-    return frame["family"].where(frame["family"] != "", frame.index.to_series())

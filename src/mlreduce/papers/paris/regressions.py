@@ -3,7 +3,8 @@
 import pandas as pd
 
 from mlreduce import stats
-from mlreduce.report import gains, notes
+from mlreduce.papers.paris import gains
+from mlreduce.report import notes
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import COUNT, P_VALUE, SIGNED, Table
 
@@ -35,18 +36,18 @@ def regressions(study: Study, by_rank: bool) -> Table:
 
 def family_check(study: Study) -> Table:
     frames = gains.all_gains(study)
-    sizes = gains.families(study.characteristics).value_counts()
+    sizes = study.families.value_counts()
     related = sorted(sizes.index[sizes > 1], key=str.casefold)
     if not related:
         raise NotApplicable("No two datasets are of one family.")
     variants = {"all datasets": frames}
     for family in related:
         variants[f"without {family}"] = {
-            classifier: frame[gains.families(frame) != family]
+            classifier: frame[study.families[frame.index] != family]
             for classifier, frame in frames.items()
         }
     variants["one point a family"] = {
-        classifier: frame.groupby(gains.families(frame)).mean(numeric_only=True)
+        classifier: frame.groupby(study.families).mean(numeric_only=True)
         for classifier, frame in frames.items()
     }
     found = {"all datasets": gains.trends(frames)}

@@ -1,15 +1,17 @@
 """The tables of the ACC2 paper, and the tests over datasets that it lacks."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
 
 import mlreduce
 from mlreduce import stats
-from mlreduce.report import contests, effects, names, notes
-from mlreduce.report.printed import published, published_by_ranker
-from mlreduce.report.study import NotApplicable, Study
+from mlreduce.papers.acc2 import contests, sets
+from mlreduce.papers.acc2.claims import ranker_lead
+from mlreduce.papers.acc2.printed import published_by_ranker
+from mlreduce.report import names, notes
+from mlreduce.report.printed import published
+from mlreduce.report.study import NotApplicable, Study, possible
 from mlreduce.report.table import COUNT, P_VALUE, Table, best_in_rows, from_records
 from mlreduce.report.tables import by_dataset
 from mlreduce.report.tables.ranks import omnibus, testable
@@ -17,14 +19,11 @@ from mlreduce.report.tables.ranks import omnibus, testable
 _FROM_PAPER = "This is the paper's example, which does not depend on the study."
 
 
-def _coverage(study: Study, datasets: Iterable[str]) -> list[str]:
-    return notes.coverage(study, datasets, names.ACC2_DATASETS)
-
-
 def _of_one_dataset(study: Study, dataset: str, place: str) -> list[str]:
     ranked = contests.ranking_rows(study, "holdout")["dataset"].unique()
     stand_in = [f"{dataset} takes the place of {place}."] if dataset != place else []
-    return [*stand_in, f"In all, the hold-out covers {_coverage(study, ranked)[0]}"]
+    covered, *fewer_folds = contests.scope(study, "holdout", ranked)
+    return [*stand_in, f"In all, the hold-out covers {covered}", *fewer_folds]
 
 
 def example(study: Study) -> Table:
@@ -38,7 +37,7 @@ def example_scores(study: Study) -> Table:
     X, Y = data.filter(regex="^f"), data.filter(regex="^C")
     printed = published_by_ranker("acc2_table6_scores").set_index(["method", "feature"])["score"]
     rows = {}
-    for ranker, label in names.PRINTED_RANKERS.items():
+    for ranker, label in sets.PRINTED_RANKERS.items():
         measure, transformation = ranker.split("-")
         model = mlreduce.FeatureRanker(measure, transformation, nominal=False)
         rows[label, "ours"] = pd.Series(model.fit(X.to_numpy(), Y.to_numpy()).scores_, X.columns)
@@ -58,14 +57,17 @@ def datasets(study: Study) -> Table:
     if not ranked:
         raise NotApplicable("There are no scores of feature rankers.")
     table = by_dataset.characteristics(study, ranked)
-    return replace(table, notes=_coverage(study, table.body.index))
+    return replace(table, notes=notes.coverage(study, table.body.index))
 
 
 def results(study: Study, place: str, metrics: tuple[str, ...]) -> Table:
     dataset, labels = contests.shown_dataset(study, place), contests.ranker_labels(study)
     blocks, marks = {}, []
     for metric in metrics:
-        means = contests.by_percent(study, "holdout", metric).loc[dataset]
+        everywhere = contests.by_percent(study, "holdout", metric)
+        if dataset not in everywhere.index:
+            raise NotApplicable(f"There are no scores in {names.title(metric)} on {dataset}.")
+        means = everywhere.loc[dataset]
         if contests.ALL_FEATURES in means and means.shape[1] > 1:
             # One number, repeated so that every row can be read against it.
             level = means[contests.ALL_FEATURES].mean()
@@ -73,8 +75,8 @@ def results(study: Study, place: str, metrics: tuple[str, ...]) -> Table:
             means[contests.ALL_FEATURES] = level
         means = means.rename(index="{:g}".format)
         blocks[names.heading(metric)] = means
-        triples = [means.filter(items=triple) for triple in names.TRIPLES.values()]
-        lowest = metric in names.LOSSES
+        triples = [means.filter(items=triple) for triple in sets.TRIPLES.values()]
+        lowest = names.is_loss(metric)
         marks.append(pd.concat([best_in_rows(triple, lowest) for triple in triples], axis=1))
     body = pd.concat(blocks, names=["metric", "% kept"]).rename(columns=labels)
     caption = (
@@ -87,7 +89,7 @@ def results(study: Study, place: str, metrics: tuple[str, ...]) -> Table:
 
 def wins(study: Study, place: str) -> Table:
     dataset = contests.shown_dataset(study, place)
-    shares = pd.concat([contests.win_shares(study, "holdout", k) for k in names.TRIPLES], axis=1)
+    shares = pd.concat([contests.win_shares(study, "holdout", k) for k in sets.TRIPLES], axis=1)
     if dataset not in shares.index.unique("dataset"):
         raise NotApplicable(f"No triple of rankers is complete on {dataset}.")
     sources = {"recounted" if study.printed else "ours": shares.xs(dataset, level="dataset")}
@@ -97,12 +99,12 @@ def wins(study: Study, place: str) -> Table:
         sources["printed"] = printed.pivot(index="metric", columns="method", values="win_percent")
         remarks += [f"One cell is {note}." for note in printed["note"].dropna()]
     rows = {
-        (names.heading(metric), source): frame.loc[metric]
-        for metric in names.RANKING_METRICS
+        (names.heading(metric), source): frame.reindex([metric]).iloc[0]
+        for metric in sets.FIVE_METRICS
         for source, frame in sources.items()
     }
-    body = pd.DataFrame(rows).T[list(names.RANKERS)].rename_axis(["metric", "source"])
-    best = pd.concat([best_in_rows(body[list(three)]) for three in names.TRIPLES.values()], axis=1)
+    body = pd.DataFrame(rows).T[list(sets.RANKERS)].rename_axis(["metric", "source"])
+    best = pd.concat([best_in_rows(body[list(three)]) for three in sets.TRIPLES.values()], axis=1)
     caption = (
         f"Of the percentages kept on {dataset}, the per cent that each ranker wins among the BR "
         "or the LP rankers. We share a tie equally. The leader of each triple is bold."
@@ -114,35 +116,42 @@ def wins(study: Study, place: str) -> Table:
 
 def across_datasets(study: Study) -> Table:
     protocol, labels = contests.verdict_protocol(study), contests.ranker_labels(study)
-    blocks = {
-        metric: contests.by_dataset(study, protocol, metric).rename(columns=labels)
-        for metric in names.RANKING_METRICS
-    }
-    best = pd.concat(best_in_rows(means, key in names.LOSSES) for key, means in blocks.items())
+    blocks = possible(
+        sets.FIVE_METRICS,
+        lambda metric: contests.by_dataset(study, protocol, metric).rename(columns=labels),
+    )
+    best = pd.concat(best_in_rows(means, names.is_loss(key)) for key, means in blocks.items())
     body = pd.concat(blocks, names=["metric"]).rename(index=names.heading, level="metric")
     caption = f"Means over the percentages kept, by {contests.PROTOCOLS[protocol]}; best in bold."
-    return Table(caption, body, _coverage(study, body.index.unique("dataset")), best=best)
+    return Table(
+        caption, body, contests.scope(study, protocol, body.index.unique("dataset")), best=best
+    )
 
 
 def ranks(study: Study) -> Table:
     rows, results = {}, []
-    for metric in names.RANKING_METRICS:
-        scores = testable(contests.rivals(study, metric))
-        rows[names.heading(metric)] = pd.Series(stats.mean_ranks(scores), scores.columns)
+    found = possible(sets.FIVE_METRICS, lambda key: testable(contests.rivals(study, key)))
+    titles = names.headings(found)
+    for metric, means in found.items():
+        scores = names.oriented(means, metric)
+        rows[titles[metric]] = pd.Series(stats.mean_ranks(scores), scores.columns)
         results.append(f"{names.heading(metric)}: {omnibus(scores)}.")
     body = pd.DataFrame(rows).T.rename(columns=contests.ranker_labels(study)).rename_axis("metric")
     caption = f"Mean ranks over datasets, of the mean over percentages. {' '.join(results)}"
     best = best_in_rows(body, lowest=True)
-    return Table(caption, body, _coverage(study, scores.index), ".2f", best=best)
+    scope = contests.scope(
+        study, contests.verdict_protocol(study), next(iter(found.values())).index
+    )
+    return Table(caption, body, scope, ".2f", best=best)
 
 
 def against_controls(study: Study) -> Table:
     labels, records, held = contests.ranker_labels(study), [], set[str]()
-    for rival in [ranker for ranker in labels if ranker not in names.RANKERS]:
+    for rival in [ranker for ranker in labels if ranker not in sets.RANKERS]:
         for ranker in ("acc2-br", "acc2-lp"):
-            for metric in names.RANKING_METRICS:
+            for metric in sets.FIVE_METRICS:
                 try:
-                    measured = effects.ranker_lead(study, ranker, rival, metric)
+                    measured = ranker_lead(study, ranker, rival, metric)
                 except NotApplicable:
                     continue
                 held.update(measured.datasets)
@@ -156,4 +165,10 @@ def against_controls(study: Study) -> Table:
         "Wilcoxon's p). A positive lead favours ACC2, also for a loss."
     )
     body = body.rename(columns={"estimate": "lead", "n": "datasets"})
-    return Table(caption, body, _coverage(study, held), "+.4f", {"p": P_VALUE, "datasets": COUNT})
+    return Table(
+        caption,
+        body,
+        contests.scope(study, contests.verdict_protocol(study), held),
+        "+.4f",
+        {"p": P_VALUE, "datasets": COUNT},
+    )

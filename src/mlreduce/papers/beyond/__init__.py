@@ -1,0 +1,1 @@
+"""What neither paper has: the compact model, and per-label search."""

@@ -1,0 +1,1 @@
+"""García-Pedrajas and others, 2023: PARIS, partial instance and training set selection."""

@@ -1,0 +1,142 @@
+"""The claims of the PARIS paper, each as a list of checks."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import pandas as pd
+
+from mlreduce import stats
+from mlreduce.papers.paris import gains, sets
+from mlreduce.papers.paris.curves import sweep_budget
+from mlreduce.report import effects, names
+from mlreduce.report.study import NotApplicable, Study, with_derived
+from mlreduce.report.verdicts import MARGIN, PAIRED, POSITIVE, Check, Claim, Measured, Range
+
+NEGATIVE, NO_WORSE = Range(high=0), Range(low=-MARGIN)
+REGRESSION = "regression on rank"
+_LABELS = sets.PAPER_LABELS
+
+
+def _gain_trend(study: Study, classifier: str, characteristic: str) -> Measured:
+    frame = gains.gains(study, classifier)
+    methods = (classifier, sets.WITH_PARIS[classifier])
+    return effects.measured(study, gains.trend(frame, characteristic), frame.index, methods)
+
+
+def _sweep_lead(study: Study, chosen: str, other: str, metric: str) -> Measured:
+    """How far one part of the sweeps scores above another. Each is a query on curves.csv."""
+    parts = [study.curves.query(query) for query in (other, chosen)]
+    if any(part.empty for part in parts):
+        raise NotApplicable("The sweeps lack the values that this check compares.")
+    sides = [with_derived(part).groupby("dataset")[metric].mean() for part in parts]
+    both = pd.concat(sides, axis=1).dropna()
+    if both.empty:
+        raise NotApplicable("The sweeps that this check compares share no dataset.")
+    budget = sweep_budget(study, pd.concat(parts))
+    return Measured(stats.shift(*both.to_numpy().T), list(both.index), budget)
+
+
+def _beats(method: str, rivals: Iterable[str], metrics: Iterable[str] = names.F1S) -> list[Check]:
+    return [
+        Check(
+            f"{names.heading(metric)}: {_LABELS[method]} − {_LABELS[rival]}",
+            partial(effects.lead, method=method, rival=rival, metric=metric),
+            POSITIVE,
+        )
+        for rival in rivals
+        for metric in metrics
+    ]
+
+
+def _sweep(what: str, chosen: str, other: str, metric: str, claimed: Range) -> Check:
+    measure = partial(_sweep_lead, chosen=chosen, other=other, metric=metric)
+    return Check(f"{names.heading(metric)}: {what}", measure, claimed, repeatable=False)
+
+
+def _trends(characteristic: str, ranges: Iterable[Range]) -> list[Check]:
+    return [
+        Check(
+            f"F1 gain of {_LABELS[classifier]}: highest {characteristic} − lowest",
+            partial(_gain_trend, classifier=classifier, characteristic=characteristic),
+            claimed,
+        )
+        for classifier, claimed in zip(sets.WITH_PARIS, ranges, strict=True)
+    ]
+
+
+def _comparison_claims() -> list[Claim]:
+    paris, leaders = "ml-knn-paris", ("cc-paris", "ml-knn-paris")
+    others = [method for method in sets.ELEVEN if method not in leaders]
+    stated = {
+        f"1{letter}": (f"PARIS improves {_LABELS[base]} in all three F1s.", _beats(form, [base]))
+        for letter, (base, form) in zip("abc", sets.WITH_PARIS.items(), strict=True)
+    }
+    for letter, rival in zip("abcd", sets.ROW_SELECTORS, strict=True):
+        statement = f"ML-kNN(PARIS) beats {_LABELS[rival]} in all three F1s."
+        stated[f"2{letter}"] = (statement, _beats(paris, [rival]))
+    stated["2e"] = (
+        "ML-kNN(PARIS) reduces more than IS, COOP, HDLSBo and RUS.",
+        _beats(paris, sets.ROW_SELECTORS, ["reduction"]),
+    )
+    for letter, leader in zip("ab", leaders, strict=True):
+        statement = f"{_LABELS[leader]} ranks in the best two in F1: it beats the other nine."
+        stated[f"3{letter}"] = (statement, _beats(leader, others, ["f1"]))
+    stated["3c"] = ("PARIS beats PARIS+LK in all three F1s.", _beats(paris, ["ml-knn-paris-lk"]))
+    return [Claim(f"PARIS {key}", text, PAIRED, checks) for key, (text, checks) in stated.items()]
+
+
+def _parameter_claims() -> list[Claim]:
+    starts = ("undersampling − uniform", "curve == 'p-undersampling'", "curve == 'p-uniform'")
+    alpha = (
+        "(α > 0) − (α = 0)",
+        "curve == 'alpha' and value > 0",
+        "curve == 'alpha' and value == 0",
+    )
+    k = ("(k > 25) − (k = 25)", "curve == 'k' and value > 25", "curve == 'k' and value == 25")
+    return [
+        Claim(
+            "PARIS 4a",
+            "Undersampling initialisation reduces more than uniform, at equal quality.",
+            PAIRED,
+            [_sweep(*starts, "reduction", POSITIVE), _sweep(*starts, "quality", NO_WORSE)],
+        ),
+        Claim(
+            "PARIS 4b",
+            "α > 0 helps: it reduces more, at equal or better quality.",
+            PAIRED,
+            [_sweep(*alpha, "reduction", POSITIVE), _sweep(*alpha, "quality", NO_WORSE)],
+        ),
+        Claim(
+            "PARIS 4c",
+            "Quality is stable for k above 10.",
+            PAIRED,
+            [_sweep(*k, metric, Range(-MARGIN, MARGIN)) for metric in names.F1S],
+        ),
+    ]
+
+
+def _dataset_claims() -> list[Claim]:
+    little_reduction = [
+        Check(
+            f"Row reduction of {_LABELS[method]}",
+            partial(effects.level, method=method, metric="row_reduction"),
+            Range(high=0.05),
+        )
+        for method in sets.EDITORS
+    ]
+    return [
+        Claim(
+            "PARIS 5a", "The gain grows with inputs.", REGRESSION, _trends("inputs", [POSITIVE] * 3)
+        ),
+        Claim("PARIS 5b", "The gain grows with CVIR.", REGRESSION, _trends("CVIR", [POSITIVE] * 3)),
+        Claim(
+            "PARIS 5c",
+            "The gain falls with cardinality for ML-kNN and BR, but not for CC.",
+            REGRESSION,
+            _trends("LCard", [NEGATIVE, NEGATIVE, NO_WORSE]),
+        ),
+        Claim("PARIS 6", "Editing methods remove under 5% of the rows.", PAIRED, little_reduction),
+    ]
+
+
+CLAIMS = [*_comparison_claims(), *_parameter_claims(), *_dataset_claims()]
