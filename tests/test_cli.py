@@ -3,8 +3,10 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 
+import mlreduce as mr
 from mlreduce.cli import main, snakemake_command
 from mlreduce.paths import PROJECT
 
@@ -59,6 +61,60 @@ def test_bad_input_ends_with_one_line(csv_file, words, message):
     with pytest.raises(SystemExit, match=message) as stopped:
         main([words[0], csv_file, *words[1:]])
     assert "\n" not in stopped.value.code
+
+
+def test_describe_texts_and_a_file_like_them(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text('"title, long",tags\nred apple,a;b\nred car,b\n')
+    (tmp_path / "b.csv").write_text('"title, long"\nred bus\n')
+    main(["describe", "b.csv", "--like", "a.csv", "--tags", "tags", "--text", '"title, long"'])
+    assert capsys.readouterr().out.split() == ["instances", "1", "inputs", "3", "labels", "unknown"]
+
+
+def test_a_catalogued_name(mirror, capsys):
+    main(["describe", "flags", "--mirror", str(mirror), "--offline"])
+    assert "instances       194" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="Did you mean 'flags'"):
+        main(["describe", "flag", "--offline"])
+
+
+def test_reduce_keeps_rows_as_they_were(tmp_path, capsys):
+    data = mr.fetch("generated-dense")
+    data.X[::2, 0] = np.nan
+    mr.save(data, source := tmp_path / "big.arff")
+    output = ["--output", str(tmp_path / "small.arff")]
+    main(["reduce", str(source), "--method", "rus", "--keep", "0.2", *output])
+    small = mr.load(tmp_path / "small.arff")
+    assert f"Kept {len(small.Y)} of 150 rows" in capsys.readouterr().out and len(small.Y) < 50
+    rows = [data.X[:, 1].tolist().index(value) for value in small.X[:, 1]]
+    np.testing.assert_array_equal(np.c_[small.X, small.Y], np.c_[data.X, data.Y][rows])
+
+
+def test_reduce_keeps_features_and_how_to_read_them(csv_file, tmp_path, capsys):
+    options = ["--labels", "tag_y", "--drop", "tag_x", "--method", "ig-br", "--keep", "0.5"]
+    main(["reduce", csv_file, *options, "--output", str(tmp_path / "small.npz")])
+    assert "Kept 1 of 2 features (50.0%): 'b'." in capsys.readouterr().out
+    assert mr.load(csv_file, like=tmp_path / "small.npz").X[:3].tolist() == [[0], [1], [2]]
+
+
+@pytest.mark.parametrize(
+    "method, output, message",
+    [
+        ("rus", "my data.csv", "never overwritten"),
+        ("rus", "link.csv", "never overwritten"),
+        ("rus", "labels.arff", "labels.xml is an input"),
+        ("rus", "small.txt", "the suffix must be"),
+        ("br", "small.csv", "reduces nothing"),
+    ],
+)
+def test_reduce_refuses_and_changes_nothing(csv_file, tmp_path, method, output, message):
+    (tmp_path / "link.csv").symlink_to(csv_file)
+    (tmp_path / "labels.xml").write_text('<labels><label name="tag_x"/></labels>')
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    options = ["--labels", "labels.xml", "--method", method, "--output", str(tmp_path / output)]
+    with pytest.raises(SystemExit, match=message):
+        main(["reduce", csv_file, *options])
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize("config", [["--config", "seed=1"], ["-C", "seed=1"], ["--config=seed=1"]])

@@ -143,6 +143,19 @@ def test_other_pairs(parts, write, contents):
         mr.load(np.array(X), sparse.csr_array(Y)),
     ):
         assert contents(data)[1::2] == (X, Y)
+        assert not {*data.feature_names} & {*data.label_names}
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, np.array])
+def test_a_missing_label_is_named(kind):
+    with pytest.raises(mr.InputError, match="row 1: the label .* is missing"):
+        mr.load(np.eye(2), kind([[0, pd.NA], [1, 0]]))
+
+
+def test_labels_among_the_features_are_reported(parts, write, refusal):
+    with pytest.warns(DataWarning, match="both labels and features: 'a'"):
+        mr.load(write("X.csv", "n,a\n1.5,1\n0,0\n3,1\n"), "Y.csv")
+    assert "is a file, but its suffix" in refusal(parts / "X.csv", write("Y.txt", ""))
 
 
 def test_two_files_must_have_the_same_rows(write, refusal, contents):

@@ -58,6 +58,25 @@ def test_a_file_of_texts_alone(write, posts):
     assert new.X.toarray().tolist() == [[0, 0, 0, 0, 2], [0] * 5, [0, 0, 2, 1, 0]]
 
 
+@pytest.mark.filterwarnings("ignore:.*row names")
+@pytest.mark.parametrize(
+    "name, text, header",
+    [
+        ("x.csv", ",title\n0,red; car\n1,fast\n", True),
+        ("x.tsv", "title\nred, car\nfast\n", True),
+        ("x.csv", "red car\nfast\n", False),
+    ],
+)
+def test_one_column_as_people_save_it(write, posts, name, text, header):
+    new = mr.load(write(name, text), like=posts.take(features=range(5)), header=header)
+    assert new.X.toarray().tolist() == [[0, 0, 1, 0, 1], [0, 0, 0, 1, 0]]
+
+
+def test_a_blank_line_in_one_column_is_reported(write, posts):
+    with pytest.warns(DataWarning, match="blank line before line 4"):
+        mr.load(write("x.csv", "title\nred\n\ncar\n"), like=posts.take(features=range(5)))
+
+
 def test_one_row_is_the_same_in_both_files(write):
     train = mr.load(write("a.csv", "colour,n,tags\nred,1,a\ngreen,2,b\n"), tags="tags")
     with pytest.warns(DataWarning) as notices:

@@ -42,10 +42,8 @@ _READERS = {
 def _parse(source: Any, request: Request) -> Parsed:
     module, function = _READERS[str(request.format)]
     read = getattr(import_module(f"mlreduce.datasets.readers.{module}"), function)
-    if not in_memory(source):
-        return read(source, request)
-    return read(
-        source_name(source), request, source.to_frame() if hasattr(source, "to_frame") else source
+    return (
+        read(source_name(source), request, source) if in_memory(source) else read(source, request)
     )
 
 

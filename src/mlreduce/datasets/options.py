@@ -208,7 +208,9 @@ def _suffix_format(path: Path) -> str | None:
 
 def source_format(source: Any) -> str:
     if in_memory(source):
-        return "DataFrame" if hasattr(source, "iloc") else "array"
+        # An array of objects, such as pandas gives with pd.NA, is read cell by cell.
+        is_frame = hasattr(source, "iloc") or (source.dtype == object and source.ndim in (1, 2))
+        return "DataFrame" if is_frame else "array"
     if found := _suffix_format(source):
         return found
     if source.suffix.lower() == ".zip":

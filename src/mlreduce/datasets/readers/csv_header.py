@@ -13,11 +13,12 @@ from mlreduce.datasets.readers.cells import is_missing, truth
 from mlreduce.datasets.readers.faults import Fault
 from mlreduce.datasets.readers.limits import LIMITS, check_limit
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import loose
+from mlreduce.datasets.readers.roles import are_positions, loose
 from mlreduce.datasets.readers.table import check_names
 from mlreduce.datasets.readers.text import text_lines
 
 Record = tuple[int, list[str]]  # its first line, and its cells
+Candidate = tuple[tuple[bool, int], str, Record]  # how well a separator fits, it, and the header
 # Of two that fit equally, the comma loses: it also occurs in numbers and lists of tags.
 _SEPARATORS = "\t;|,"
 SAMPLE_RECORDS = 30
@@ -91,21 +92,35 @@ def names_what_is_wanted(cells: Iterable[str], request: Request) -> bool:
 def header_record(sample: list[Record], request: Request) -> tuple[bool, Record]:
     """The first row that names the wanted columns, or else that is too full to be a title."""
     _, width = _usual_width(sample)
-    full = [row for row in sample if sum(map(bool, row[1])) > 1 and 2 * len(row[1]) > width]
+    # As ",text", a header of one name follows the unnamed column of row names.
+    full = [
+        (line, cells)
+        for line, cells in sample
+        if (sum(map(bool, cells)) > 1 and 2 * len(cells) > width)
+        or (width == len(cells) == 2 and cells[1])
+    ]
     naming = [row for row in full or sample if names_what_is_wanted(row[1], request)]
     if naming and request.header:
         return True, naming[0]
     return False, (full if full and request.header else sample)[0]
 
 
-def _single_column(path: Path, request: Request, regular: bool) -> tuple[bool, Record] | None:
+def _only_input(request: Request) -> list[str]:
+    layout = request.layout
+    alone = layout and len(layout.inputs) == 1 and request.part != "labels"
+    return [layout.inputs[0].name] if layout and alone else []
+
+
+def _single_column(path: Path, request: Request, regular: bool) -> Candidate | None:
     """Texts to tag, or their tags, may be all that a file holds."""
     if request.part == "both" and request.template is None:
         return None
-    for line, cells in _sample(path, request, request.separator or ",")[:1]:
+    separator = request.separator or ("\t" if {".tsv", ".tab"} & {*path.suffixes} else ",")
+    for line, cells in _sample(path, request, separator)[:1]:
         named = names_what_is_wanted(cells, request)
-        if len(cells) == 1 and (named or not (regular or " " in cells[0])):
-            return named, (line, cells)
+        spaced = " " in cells[0] and not _only_input(request)  # may be several values
+        if len(cells) == 1 and (named or not (regular or spaced)):
+            return (named, 0), separator, (line, cells)
     return None
 
 
@@ -130,7 +145,7 @@ def find_header(path: Path, request: Request) -> tuple[str, int, list[str]]:
             named, record = header_record(sample, request)
             candidates.append(((named, regular_rows), separator, record))
     if single := _single_column(path, request, regular=bool(candidates)):
-        candidates = [((single[0], 0), request.separator or ",", single[1])]
+        candidates = [single]
     if not candidates:
         raise _no_separator(path, request)
     (named, _), separator, (line, cells) = max(candidates, key=lambda found: found[0])
@@ -149,6 +164,8 @@ def find_header(path: Path, request: Request) -> tuple[str, int, list[str]]:
 
 def column_names(cells: list[str], line: int, named: bool, request: Request) -> list[str]:
     """`named` says that the cells name the columns that are wanted."""
+    if not request.header and len(cells) == 1 and (only := _only_input(request)):
+        return only
     if not request.header:
         return [f"column{index + 1}" for index in range(len(cells))]
     if not named and _looks_like_data(cells, request):
@@ -161,8 +178,8 @@ def column_names(cells: list[str], line: int, named: bool, request: Request) -> 
 def _looks_like_data(cells: list[str], request: Request) -> bool:
     """Names may be numbers, so this asks whether the label columns hold 0/1 or yes/no."""
     count, filled = request.labels, [cell for cell in cells if cell]
-    if request.part != "both" and filled == [str(index) for index in range(len(filled))]:
-        return False  # as pandas names the columns of an array
+    if request.part != "both" and are_positions(filled):
+        return False
     if not isinstance(count, int):
         # One column may well be called y.
         is_data = all(is_missing(cell) or truth(cell) is not None for cell in cells)

@@ -11,7 +11,7 @@ from mlreduce.datasets.readers.decimals import NumberReader
 from mlreduce.datasets.readers.faults import Fault, notify
 from mlreduce.datasets.readers.nominals import not_a_number
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import Roles, assign_roles
+from mlreduce.datasets.readers.roles import Roles, are_positions, assign_roles
 from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size
 
@@ -87,7 +87,7 @@ def read_records(
     rows, row_names = SparseRows(), []
     first_row = header_line + request.header
     named_width = max(index + 1 for index, name in enumerate(names) if name)
-    width, summary = 0, None
+    width, summary, next_line, gaps = 0, None, first_row, []
     for line, cells in source:
         if line < first_row or (cells == [""] and len(names) > 1):
             continue
@@ -98,11 +98,18 @@ def read_records(
         if len(cells) != width:
             raise Fault(f"{len(cells)} values, where line {rows.lines[0]} has {width}.", line)
         cells += [""] * (len(names) - width)
+        if len(names) == 1:
+            gaps += [line] * (line > next_line)
+            next_line = line + 1 + cells[0].count("\n")
         if not names[0]:
             row_names.append(cells[0])
         rows.add(line, readers, [read(cells[index], line) for index, read in readers.items()])
         summary = _SUMMARY.fullmatch(next(filter(None, cells), ""))
     numbers.check_unambiguous()
+    if gaps:
+        notify(
+            path, f'the blank line before line {gaps[0]} is no row. An empty cell is written "".'
+        )
     if summary:
         notify(
             path,
@@ -110,7 +117,7 @@ def read_records(
         )
     if any(row_names) and not request.row_names:
         notify(path, "the first column has no name, so it is left out as row names.")
-    if names[:2] == ["0", "1"] and request.part != "both":
+    if are_positions(names) and names[0] and request.part != "both":
         notify(
             path,
             "0, 1, … in the first row are read as names. If they are data, set header to false.",

@@ -69,8 +69,9 @@ def _cells(
 
 
 def read_frame(
-    path: Path, request: Request, frame: pd.DataFrame, lines: Sequence[int] | None = None
+    path: Path, request: Request, content: Any, lines: Sequence[int] | None = None
 ) -> tuple[Table, Roles]:
+    frame = pd.DataFrame(content)  # a Series or an array of objects is welcome too
     if frame.columns.nlevels > 1:
         raise Fault("the columns have names of several levels. Give each one name.")
     if frame.empty:

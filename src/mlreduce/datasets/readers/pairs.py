@@ -11,11 +11,11 @@ from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.layout import Layout
 from mlreduce.datasets.options import source_format, source_name
 from mlreduce.datasets.readers.assemble import Labels, assemble, assemble_labels
-from mlreduce.datasets.readers.cells import number, truth
-from mlreduce.datasets.readers.faults import Fault, notify, reading, shown
+from mlreduce.datasets.readers.cells import is_missing, number, truth
+from mlreduce.datasets.readers.faults import Fault, notify, reading, shown, some
 from mlreduce.datasets.readers.matrices import labels_like, matrices_like, numbered
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import Roles, find_columns, has_column
+from mlreduce.datasets.readers.roles import Roles, find_columns, has_column, labels_by_position
 from mlreduce.datasets.readers.table import Table
 
 Parsed = Dataset | tuple[Table, Roles]
@@ -31,8 +31,13 @@ def _keys(table: Table, roles: Roles) -> dict[str, int]:
     keys = {}
     for index in [*roles.labels, *roles.keys]:
         texts, codes = table.texts(index)
-        used = [texts[code] for code in np.unique(codes)] if len(texts) >= len(codes) else []
-        if len(used) == len(codes) and any(truth(text) not in (0, 1, -1) for text in used):
+        used = (
+            [texts[code] for code in np.unique(codes[codes >= 0])]
+            if len(texts) >= len(codes)
+            else []
+        )
+        others = (truth(text) not in (0, 1, -1) and not is_missing(text) for text in used)
+        if len(used) == len(codes) and any(others):
             keys[table.columns[index].name] = index
     return keys
 
@@ -73,7 +78,7 @@ def _labels(path: Path, parsed: Parsed, shared: list[str], request: Request) -> 
     if roles.tags is None and not columns:
         raise Fault("no column is left as a label.")
     labels = assemble_labels(path, table, replace(roles, labels=columns), request)
-    if request.header is False and roles.tags is None:  # the features are column1, … too
+    if labels_by_position(request, _columns(parsed)):  # the features have the same names
         unnamed = Dataset(np.empty((table.n_rows, 0)), labels.Y, [], numbered("y", len(columns)))
         return Labels(*labels_like(unnamed, request.template))
     return labels
@@ -107,6 +112,8 @@ def read_pair(
             data = assemble(path, table, roles, for_features)
     with reading(other, label_format):
         found = _labels(other, Y_part, _columns(X_part), for_labels)
+    if leaked := sorted({*found.names} & {*data.feature_names}):
+        notify(path, f"these are both labels and features: {some(leaked)}. Remove the features.")
     layout = data.layout or Layout.of_numbers(data.feature_names)
     layout = replace(layout, options=request.inherited, tag_vectors=found.from_vectors)
     return replace(data, Y=found.Y, label_names=found.names, layout=layout)

@@ -1,5 +1,6 @@
 """Which columns are labels, tags, nominal, text or left out."""
 
+import os
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -62,6 +63,11 @@ def find_columns(
     return list(dict.fromkeys(found))
 
 
+def are_positions(names: Iterable[str]) -> bool:
+    """Whether the columns are only numbered, as pandas does it for an array."""
+    return all(name == str(index) for index, name in enumerate(filter(None, names)))
+
+
 def has_column(name: str, names: Iterable[str]) -> bool:
     return loose(name) in map(loose, names)
 
@@ -116,6 +122,11 @@ def _label_columns(
         if matches := [index for index in kept if names[index].casefold().startswith(prefix)]:
             return matches
         raise Fault(f"no column name starts with {shown(wanted[:-1])}.", line)
+    is_file = isinstance(wanted, str) and any(map(os.path.isfile, (wanted, path.parent / wanted)))
+    if is_file and not has_column(wanted := str(wanted), names):
+        raise Fault(
+            f"{shown(wanted)} is a file, but its suffix names no format. Rename it, as to .csv."
+        )
     return find_columns(
         [wanted] if isinstance(wanted, str) else wanted or [], names, "a label", line
     )
@@ -181,6 +192,11 @@ def _roles_like(
     return roles
 
 
+def labels_by_position(request: Request, names: Iterable[str]) -> bool:
+    unnamed = not request.header or are_positions(names)
+    return request.part == "labels" and unnamed and not request.tags
+
+
 def assign_roles(
     path: Path,
     request: Request,
@@ -196,7 +212,7 @@ def assign_roles(
     )
     dropped = {*ignored, *drop}
     kept = [index for index in range(len(names)) if index not in dropped]
-    by_position = request.part == "labels" and not request.header and not request.tags
+    by_position = labels_by_position(request, names)
     if request.template and not by_position:
         roles = _roles_like(path, request, names, kept, line)
     else:

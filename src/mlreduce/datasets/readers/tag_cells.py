@@ -22,8 +22,10 @@ _LIST = re.compile(
 _ANGLED = re.compile(r"(?:<[^<>]+>[\s,;|]*)+")
 _MAYBE_SEVERAL = re.compile(r"[\s/+\\，；、·•]|::|#.+#|^[01]{3,}$")
 # In a tag without quotes: a piece of something else, or a container that is not known here.
-_DEBRIS = re.compile(r"""><|\n|^[,;|]|[,;|]$|&(?:amp|lt|gt|quot|#\w+)$|^[\w.]+\([\[{'"]""")
-_DEBRIS_IN_LIST = re.compile(r"""[\[\]{}]|^[ub]?['"]|^\(.*\)$|^\.\.\.$|=>|:\s*[\d'".]""")
+_DEBRIS = re.compile(
+    r"""><|^<[^\W\d][^>]*$|\)\(|\]\[|\n|^[,;|]|[,;|]$|&(?:amp|lt|gt|quot|#\w+)$|^[\w.]+\([\[{'"]"""
+)
+_DEBRIS_IN_LIST = re.compile(r"""[\[\]{}]|^[ub]?['"“‘„«]|^\(.*\)$|^\.\.\.$|=>|[:=]\s*[\d'".]""")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Tag:
 
 
 def _opened(text: str, all_round: bool) -> Cell:
-    if _ANGLED.fullmatch(text):
+    if _ANGLED.fullmatch(text) and not re.fullmatch("<[^<>]*[,;|][^<>]*>", text):
         return Cell(json.dumps(re.findall("<([^<>]+)>", text))[1:-1], listed=True)
     if found := _LIST.fullmatch(text):
         return Cell(_NUMPY_SCALAR.sub(r"\1", found[found.lastindex or 0]).strip(), listed=True)
@@ -83,8 +85,12 @@ def _string(literal: str) -> str:
 def _is_whole(tag: str, listed: bool) -> bool:
     if _DEBRIS.search(tag) or (listed and _DEBRIS_IN_LIST.search(tag)):
         return False
-    # A lone closing bracket may end "a)" or ":)". An opening one always promises more.
-    return all(tag.count(opening) <= tag.count(closing) for opening, closing in ("()", "[]", "{}"))
+    # A lone round bracket may end "a)" or ":)".
+    return (
+        tag.count("(") <= tag.count(")")
+        and all(tag.count(opening) == tag.count(closing) for opening, closing in ("[]", "{}", "«»"))
+        and sum(map(tag.count, "„“”")) % 2 == 0
+    )
 
 
 def split(cell: Cell, separator: str) -> list[Tag] | None:
@@ -100,6 +106,8 @@ def split(cell: Cell, separator: str) -> list[Tag] | None:
         ]
     except (ValueError, SyntaxError):
         return None
+    if not cell.listed and any(tag.quoted and _LIST.fullmatch(tag.text) for tag in tags):
+        return None  # a list that was quoted once more
     strict = cell.listed or any(tag.quoted for tag in tags)
     if not all(tag.quoted or _is_whole(tag.text, strict) for tag in tags):
         return None
