@@ -83,9 +83,9 @@ def test_reduce_keeps_rows_as_they_were(tmp_path, capsys):
     data.X[::2, 0] = np.nan
     mr.save(data, source := tmp_path / "big.arff")
     output = ["--output", str(tmp_path / "small.arff")]
-    main(["reduce", str(source), "--method", "rus", "--keep", "0.2", *output])
+    main(["reduce", str(source), "--method", "random", "--keep", "0.2", *output])
     small = mr.load(tmp_path / "small.arff")
-    assert f"Kept {len(small.Y)} of 150 rows" in capsys.readouterr().out and len(small.Y) < 50
+    assert "Kept 30 of 150 rows (20.0%)" in capsys.readouterr().out and len(small.Y) == 30
     rows = [data.X[:, 1].tolist().index(value) for value in small.X[:, 1]]
     np.testing.assert_array_equal(np.c_[small.X, small.Y], np.c_[data.X, data.Y][rows])
 

@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--threads", type=int, default=1)
     compare.add_argument("--evaluations", type=int, help="by default the standard study's budgets")
     reduce = commands.add_parser("reduce", help="write the rows or features that a method keeps")
-    reduce.add_argument("--method", required=True, help="such as compact, rus or acc2-br")
+    reduce.add_argument("--method", required=True, help="such as compact-ml-knn, rus or acc2-br")
     reduce.add_argument("--keep", type=float, help="the share to keep, such as 0.1")
     reduce.add_argument("--seed", type=int, default=0)
     reduce.add_argument("--output", type=Path, required=True, help=".arff, .csv, .svm or .npz")

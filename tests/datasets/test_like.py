@@ -1,6 +1,7 @@
 """A second file gets the first one's features, words and labels."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,6 @@ def test_a_file_of_texts_alone(write, posts):
     assert new.X.toarray().tolist() == [[0, 0, 0, 0, 2], [0] * 5, [0, 0, 2, 1, 0]]
 
 
-@pytest.mark.filterwarnings("ignore:.*row names")
 @pytest.mark.parametrize(
     "name, text, header",
     [
@@ -68,6 +68,7 @@ def test_a_file_of_texts_alone(write, posts):
     ],
 )
 def test_one_column_as_people_save_it(write, posts, name, text, header):
+    warnings.filterwarnings("ignore", ".*row names")
     new = mr.load(write(name, text), like=posts.take(features=range(5)), header=header)
     assert new.X.toarray().tolist() == [[0, 0, 1, 0, 1], [0, 0, 0, 1, 0]]
 

@@ -36,10 +36,10 @@ def _reduced(data: Dataset, estimator: Any) -> tuple[Dataset, str]:
         return small, f"Kept {kept} of {features} features ({kept / features:.1%}): {names}."
     new_X, new_Y = estimator.fit_resample(X, data.Y)
     share = f"{new_X.shape[0] / rows:.1%}"
-    if hasattr(estimator, "sample_indices_"):
-        small = data.take(rows=estimator.sample_indices_)
-        return small, f"Kept {len(small.Y)} of {rows} rows ({share})."
     small = replace(data, X=compact(new_X), Y=np.asarray(new_Y, dtype=np.int32))
+    if hasattr(estimator, "sample_indices_"):
+        small.X = data.X[estimator.sample_indices_]
+        return small, f"Kept {len(small.Y)} of {rows} rows ({share})."
     return small, f"Made {len(small.Y)} prototypes from {rows} rows ({share})."
 
 
@@ -60,6 +60,9 @@ def reduce(source: Source, method: str, keep: float | None, seed: int, output: P
         raise InputError(f"{method} keeps no row of {source.path}, so nothing was written.")
     save(small, output)
     print(summary)
+    axis = 0 if hasattr(estimator, "fit_resample") else 1
+    if keep and abs(small.X.shape[axis] - (asked := keep * data.X.shape[axis])) > max(1, asked / 5):
+        print(f"You asked for {keep:.1%}, which {method} does not reach on this data.")
     if len(lost := np.flatnonzero(data.Y.any(axis=0) & ~small.Y.any(axis=0))):
         print(f"No row is left with {some([data.label_names[label] for label in lost])}.")
     print(f"Wrote {' and '.join(map(str, written_files(output)))}.")

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 from mlreduce.datasets.readers.cells import is_missing
@@ -56,6 +57,40 @@ def _unnamed_reader(index: int) -> CellReader:
     return read
 
 
+def _cell_readers(
+    columns: list[Column], roles: Roles, numbers: NumberReader
+) -> dict[int, CellReader]:
+    readers, used = {}, roles.used
+    may_be_numbers = set(roles.features) - roles.nominal - roles.text
+    for index, column in enumerate(columns):
+        if index in may_be_numbers:
+            readers[index] = _feature_reader(column, numbers)
+        elif index in used:
+            readers[index] = _text_reader(column)
+        elif index and not column.name:
+            readers[index] = _unnamed_reader(index)
+    return readers
+
+
+def _rows(path: Path, source: Iterable[Record], first_line: int, width: int) -> Iterator[Record]:
+    """The records from that line on, with a notice where a row may be lost or be none."""
+    last: Record = first_line, []
+    expected, gaps = first_line, []
+    for last in dropwhile(lambda record: record[0] < first_line, source):
+        line, cells = last
+        if width == 1:
+            gaps += [line] * (line > expected)
+            expected = line + 1 + cells[0].count("\n")
+        if width == 1 or cells != [""]:
+            yield line, cells
+    if gaps:
+        notify(
+            path, f'the blank line before line {gaps[0]} is no row. An empty cell is written "".'
+        )
+    if _SUMMARY.fullmatch(next(filter(None, last[1]), "")):
+        notify(path, f"line {last[0]} may be a summary, yet it is read as a row.")
+
+
 def read_delimited(path: Path, request: Request) -> tuple[Table, Roles]:
     check_text_size(path, request)
     with long_cells():
@@ -75,22 +110,11 @@ def read_records(
     unnamed = [index for index, name in enumerate(names) if not name]
     roles = assign_roles(path, request, names, ignored=unnamed, line=header_line)
     columns = [Column(name) for name in names]
-    readers = {index: _unnamed_reader(index) for index in unnamed if index > 0}
-    may_be_numbers = set(roles.features) - roles.nominal - roles.text
-    for index in roles.used | roles.nominal:
-        column = columns[index]
-        readers[index] = (
-            _feature_reader(column, numbers) if index in may_be_numbers else _text_reader(column)
-        )
-    readers = dict(sorted(readers.items()))
-
+    readers = _cell_readers(columns, roles, numbers)
     rows, row_names = SparseRows(), []
-    first_row = header_line + request.header
     named_width = max(index + 1 for index, name in enumerate(names) if name)
-    width, summary, next_line, gaps = 0, None, first_row, []
-    for line, cells in source:
-        if line < first_row or (cells == [""] and len(names) > 1):
-            continue
+    width = 0
+    for line, cells in _rows(path, source, header_line + request.header, len(names)):
         # The rows, or the header, may end with spare separators: but then all the rows do.
         width = width or len(cells)
         if len(cells) < named_width or any(cells[len(names) :]):
@@ -98,23 +122,10 @@ def read_records(
         if len(cells) != width:
             raise Fault(f"{len(cells)} values, where line {rows.lines[0]} has {width}.", line)
         cells += [""] * (len(names) - width)
-        if len(names) == 1:
-            gaps += [line] * (line > next_line)
-            next_line = line + 1 + cells[0].count("\n")
         if not names[0]:
             row_names.append(cells[0])
         rows.add(line, readers, [read(cells[index], line) for index, read in readers.items()])
-        summary = _SUMMARY.fullmatch(next(filter(None, cells), ""))
     numbers.check_unambiguous()
-    if gaps:
-        notify(
-            path, f'the blank line before line {gaps[0]} is no row. An empty cell is written "".'
-        )
-    if summary:
-        notify(
-            path,
-            f"{summary[0]!r} in line {rows.lines[-1]} may be a summary, yet it is read as a row.",
-        )
     if any(row_names) and not request.row_names:
         notify(path, "the first column has no name, so it is left out as row names.")
     if are_positions(names) and names[0] and request.part != "both":
