@@ -14,7 +14,7 @@ from mlreduce.datasets import writers
 from mlreduce.datasets.dataset import Dataset, save_dataset
 from mlreduce.datasets.readers.faults import Fault, reading, shown
 from mlreduce.datasets.readers.limits import LIMITS
-from mlreduce.datasets.readers.roles import xml_names
+from mlreduce.datasets.readers.mulan import xml_names
 from mlreduce.errors import InputError
 from mlreduce.results.storage import atomic
 

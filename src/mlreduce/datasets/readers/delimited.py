@@ -10,9 +10,10 @@ from mlreduce.datasets.readers.cells import is_missing
 from mlreduce.datasets.readers.csv_header import Record, find_header, long_cells, records
 from mlreduce.datasets.readers.decimals import NumberReader
 from mlreduce.datasets.readers.faults import Fault, notify
+from mlreduce.datasets.readers.names import are_positions
 from mlreduce.datasets.readers.nominals import not_a_number
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import Roles, are_positions, assign_roles
+from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size
 

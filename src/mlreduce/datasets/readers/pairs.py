@@ -14,8 +14,9 @@ from mlreduce.datasets.readers.assemble import Labels, assemble, assemble_labels
 from mlreduce.datasets.readers.cells import is_missing, number, truth
 from mlreduce.datasets.readers.faults import Fault, notify, reading, shown, some
 from mlreduce.datasets.readers.matrices import labels_like, matrices_like, numbered
+from mlreduce.datasets.readers.names import find_columns, has_column
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import Roles, find_columns, has_column, labels_by_position
+from mlreduce.datasets.readers.roles import Roles, labels_by_position
 from mlreduce.datasets.readers.table import Table
 
 Parsed = Dataset | tuple[Table, Roles]

@@ -1,22 +1,18 @@
 """Which columns are labels, tags, nominal, text or left out."""
 
 import os
-import zipfile
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
-from xml.etree import ElementTree
 
 from mlreduce.datasets.layout import Input, Layout
-from mlreduce.datasets.options import Options, label_file
-from mlreduce.datasets.readers.cells import folded
-from mlreduce.datasets.readers.faults import Fault, notify, reading, shown, some
-from mlreduce.datasets.readers.limits import LIMITS, check_limit
+from mlreduce.datasets.options import Options
+from mlreduce.datasets.readers.faults import Fault, notify, shown, some
+from mlreduce.datasets.readers.mulan import mulan_labels
+from mlreduce.datasets.readers.names import are_positions, find_columns, has_column, loose, present
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.text import open_member, zip_members
-from mlreduce.errors import unknown
+
+Stated = Sequence[int] | int | Fault  # the labels that a file names or counts, or why it fails to
 
 
 @dataclass
@@ -41,67 +37,6 @@ class Roles:
         }
 
 
-def loose(name: str) -> str:
-    """A name without what programs and people change: case, spacing and escapes."""
-    return folded(name.replace("\\", ""))
-
-
-def find_columns(
-    wanted: Iterable[str], names: Sequence[str], purpose: str, line: int | None
-) -> list[int]:
-    exact = {name: index for index, name in enumerate(names)}
-    similar: dict[str, list[int]] = defaultdict(list)
-    found = []
-    for name in wanted:
-        if name not in exact and not similar:
-            for index, candidate in enumerate(names):
-                similar[loose(candidate)].append(index)
-        matches = [exact[name]] if name in exact else similar[loose(name)]
-        if len(matches) != 1:
-            raise Fault(f"no column for {purpose}. {unknown('column', name, names)}", line)
-        found.append(matches[0])
-    return list(dict.fromkeys(found))
-
-
-def are_positions(names: Iterable[str]) -> bool:
-    """Whether the columns are only numbered, as pandas does it for an array."""
-    return all(name == str(index) for index, name in enumerate(filter(None, names)))
-
-
-def has_column(name: str, names: Iterable[str]) -> bool:
-    return loose(name) in map(loose, names)
-
-
-def _present(wanted: Iterable[str], names: Sequence[str]) -> list[str]:
-    at_hand = set(map(loose, names))
-    return [name for name in wanted if loose(name) in at_hand]
-
-
-def xml_names(stream: IO[bytes]) -> list[str]:
-    content = stream.read(LIMITS["bytes of XML"] + 1)
-    check_limit("bytes of XML", len(content))
-    try:
-        root = ElementTree.fromstring(content)
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise Fault(f"the label file is not valid XML ({error}).") from None
-    names = [label.get("name", "") for label in root.iterfind(".//{*}label")]
-    if not names or not all(names):
-        raise Fault('the label file needs a <label name="…"> for each label.')
-    return names
-
-
-def _mulan_labels(path: Path, options: Options) -> list[str] | None:
-    if xml := label_file(path, options):
-        with reading(xml), xml.open("rb") as stream:
-            return xml_names(stream)
-    if options.labels is None and path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
-            if len(members := zip_members(archive, (".xml",))) == 1:
-                with open_member(archive, members[0]) as packed:
-                    return xml_names(packed)
-    return None
-
-
 def _counted(count: int, columns: Sequence[int], line: int | None) -> list[int]:
     """The first columns, or the last if the count is negative, as in MEKA."""
     if not 0 < abs(count) < len(columns):
@@ -113,7 +48,7 @@ def _label_columns(
     path: Path, options: Options, names: Sequence[str], kept: list[int], line: int | None
 ) -> list[int]:
     wanted = options.labels
-    if listed := _mulan_labels(path, options):
+    if listed := mulan_labels(path, options):
         return sorted(find_columns(listed, names, "a label of the XML file", line))
     if isinstance(wanted, int):
         return _counted(wanted, kept, line)
@@ -132,10 +67,40 @@ def _label_columns(
     )
 
 
-def _stated(labels: Sequence[int] | int | Fault, width: int) -> list[int]:
+def _stated(labels: Stated, width: int) -> list[int]:
     if isinstance(labels, Fault):
         raise labels
     return _counted(labels, range(width), None) if isinstance(labels, int) else list(labels)
+
+
+def _choose_labels(
+    path: Path,
+    options: Options,
+    names: Sequence[str],
+    stated: Stated,
+    kept: list[int],
+    line: int | None,
+) -> list[int]:
+    labels = _label_columns(path, options, names, kept, line) or _stated(stated, len(names))
+    allowed = set(kept)
+    if labels := [index for index in labels if index in allowed]:
+        return labels
+    raise Fault(
+        "nothing says which columns are labels. Set labels to their names, a prefix "
+        "such as 'tag_*', a count or a file; or set tags to a column of tags."
+    )
+
+
+def _choose_features(
+    roles: Roles, request: Request, names: Sequence[str], kept: list[int], line: int | None
+) -> None:
+    roles.nominal = set(find_columns(request.nominal, names, "nominal", line))
+    roles.text = set(find_columns(request.text, names, "text", line))
+    keys = find_columns(present(request.keys, names), names, "the rows' names", line)
+    taken = roles.used | ({*keys} - roles.text - roles.nominal)
+    roles.features = [index for index in kept if index not in taken]
+    for index in roles.text - ({*roles.features} - roles.nominal):
+        raise Fault(f"{shown(names[index])} is listed under text, and has another role too.", line)
 
 
 def _features_like(roles: Roles, request: Request, names: Sequence[str], line: int | None) -> None:
@@ -146,7 +111,7 @@ def _features_like(roles: Roles, request: Request, names: Sequence[str], line: i
         ("nominal", ["categories", "exact categories", "yes/no"]),
     ):
         others = [each.name for each in layout.inputs if each.kind not in kinds]
-        for name in _present(getattr(request, option), others):
+        for name in present(getattr(request, option), others):
             raise Fault(f"{shown(name)} is not {option} in the dataset that like names.")
     inputs, encoded = layout.inputs, request.template.feature_names
     if not {each.name for each in inputs} <= {*names} and {*encoded} <= {*names}:
@@ -166,7 +131,7 @@ def _labels_like(roles: Roles, request: Request, names: Sequence[str], line: int
     layout = request.layout
     assert request.template and layout
     wanted, taken = request.template.label_names, set(roles.features)
-    found = _present(wanted, [name for index, name in enumerate(names) if index not in taken])
+    found = present(wanted, [name for index, name in enumerate(names) if index not in taken])
     new_name = request.tags != layout.options.get("tags")
     if request.tags and (new_name or has_column(request.tags, names)):
         roles.tags = find_columns([request.tags], names, "tags", line)[0]
@@ -201,14 +166,14 @@ def assign_roles(
     path: Path,
     request: Request,
     names: Sequence[str],
-    stated_labels: Sequence[int] | int | Fault = (),
+    stated_labels: Stated = (),
     ignored: Iterable[int] = (),
     line: int | None = None,
 ) -> Roles:
     """`like` comes first, then the options, an XML file, and the labels that the file states."""
     alone = request.part == "both" and request.template is None
     drop = find_columns(
-        request.drop if alone else _present(request.drop, names), names, "drop", line
+        request.drop if alone else present(request.drop, names), names, "drop", line
     )
     dropped = {*ignored, *drop}
     kept = [index for index in range(len(names)) if index not in dropped]
@@ -222,31 +187,12 @@ def assign_roles(
         elif request.part == "labels":
             roles.labels = kept
         elif request.part == "both":
-            labels = _label_columns(path, request, names, kept, line)
-            labels = labels or _stated(stated_labels, len(names))
-            roles.labels = [index for index in labels if index not in dropped]
-            if not roles.labels:
-                raise Fault(
-                    "nothing says which columns are labels. Set labels to their names, a prefix "
-                    "such as 'tag_*', a count or a file; or set tags to a column of tags."
-                )
+            roles.labels = _choose_labels(path, request, names, stated_labels, kept, line)
         if request.part != "labels":
             _choose_features(roles, request, names, kept, line)
     if request.part == "labels":
         used = roles.used
         roles.keys = [index for index, name in enumerate(names) if name and index not in used]
     else:
-        roles.keys = find_columns(_present(request.keys, names), names, "the rows' names", line)
+        roles.keys = find_columns(present(request.keys, names), names, "the rows' names", line)
     return roles
-
-
-def _choose_features(
-    roles: Roles, request: Request, names: Sequence[str], kept: list[int], line: int | None
-) -> None:
-    roles.nominal = set(find_columns(request.nominal, names, "nominal", line))
-    roles.text = set(find_columns(request.text, names, "text", line))
-    keys = find_columns(_present(request.keys, names), names, "the rows' names", line)
-    taken = roles.used | ({*keys} - roles.text - roles.nominal)
-    roles.features = [index for index in kept if index not in taken]
-    for index in roles.text - ({*roles.features} - roles.nominal):
-        raise Fault(f"{shown(names[index])} is listed under text, and has another role too.", line)
