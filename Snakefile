@@ -1,31 +1,19 @@
 """The benchmark study. See docs/studies.md."""
 
-from mlreduce.errors import InputError
-from mlreduce.study.plan import Plan
-from mlreduce.study.scheduling import PYTHON
 
-try:
-    PLAN = Plan(config)
-except InputError as error:
-    print(error, file=sys.stderr)
-    sys.exit(1)
-
-RESULTS, FIGURES = PLAN.results, PLAN.figures
-
-
+include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/methods.smk"
-include: "workflow/rules/scores.smk"
+include: "workflow/rules/reduce.smk"
+include: "workflow/rules/predict.smk"
+include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/publish.smk"
-include: "workflow/rules/messages.smk"
+include: "workflow/rules/handlers.smk"
 
 
-# Snakemake rebuilds a lost file only if a target asks for it, so the targets ask for everything.
 rule all:
     default_target: True
     input:
-        files_of(*STAGE_FILES),
+        all_files_of("method", "ranking", "curve"),
         REPORT_FILES,
         NOTEBOOK_FILES,
     message:
@@ -34,6 +22,6 @@ rule all:
 
 rule scores:
     input:
-        files_of("datasets", "method", "ranking"),
+        all_files_of("method", "ranking"),
     message:
         "The scores are complete."

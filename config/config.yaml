@@ -8,10 +8,14 @@ offline: false
 data_folder: data
 finished_only: false
 reuse: null
+fill_holes: false
 threads: 5
 
 seed: 0
 folds: 10
+repeats: 1
+large_folds: {}
+label_noise: 0
 stratified: false
 drop_unlabelled: false
 

@@ -31,6 +31,7 @@ MOVED = {
     "selection.tree_fitness": "selection.evolution.tree_fitness",
     "simd": "kernels.simd",
     "storage": "results.storage",
+    "study.fitting": "results.records",
     "study.specs": "methods.specs",
 }
 

@@ -1,8 +1,8 @@
-import csv
 import subprocess
 import sys
 
 import pytest
+from studies import timeless
 
 from mlreduce.paths import PROJECT
 
@@ -30,9 +30,7 @@ class Workflow:
         return done.stdout
 
     def scores(self, name="scores.csv"):
-        """The rows without their times."""
-        with (self.folder / "results" / "demo" / name).open(encoding="utf-8") as stream:
-            return [{**row, "seconds": None} for row in csv.DictReader(stream)]
+        return timeless(self.folder / "results" / "demo" / name)
 
     def records(self):
         """When each fold's record was written."""
@@ -57,4 +55,8 @@ def workflow(new_workflow):
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    return tmp_path
+    yield tmp_path
+    # Another test may have a module of the same name.
+    for name, module in list(sys.modules.items()):
+        if str(tmp_path) in repr(vars(module).get("__spec__")):
+            del sys.modules[name]

@@ -1,87 +1,251 @@
 import errno
-from dataclasses import asdict, replace
+import pickle
+import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestClassifier
+from studies import prepared, run_study, timeless
 
 import mlreduce as mr
 from mlreduce.datasets.generated import generate
+from mlreduce.kernels.compiling import inline
+from mlreduce.methods import DECLARED
 from mlreduce.results import storage
-from mlreduce.results.tables import read_rows
-from mlreduce.study.collect import collect
-from mlreduce.study.fitting import Record, fit_method, fit_ranking
-from mlreduce.study.folds import TEST, TRAIN, UNUSED, split, write_folds
-from mlreduce.study.plan import Plan
-from mlreduce.study.publish import publish
-from mlreduce.study.runner import run_folds
-from mlreduce.study.score_files import STAGE_FILES
-from mlreduce.study.sources import convert
+from mlreduce.results.records import Record
+from mlreduce.results.tables import COLUMNS, read_rows
+from mlreduce.study import job as job_module
+from mlreduce.study.folds import TEST, TRAIN, UNUSED, load_folds, split, write_folds
+from mlreduce.study.predicting import predict, predict_fold
+from mlreduce.study.reducing import reduce_fold
+from mlreduce.study.training import Fold, clock, folds_of
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 CONFIG = {"study": "demo", "datasets": "generated-binary", "methods": "ml-knn-paris"}
 PROTOCOL = {"kind": "cv", "folds": 4, "seed": 0, "stratified": False, "drop_unlabelled": False}
+MINE = """
+import numpy as np
+from imblearn.pipeline import make_pipeline
+from sklearn.base import BaseEstimator
+import mlreduce as mr
+
+class FirstRows(BaseEstimator):
+    def __init__(self, keep=0.5, tells=True):
+        self.keep, self.tells = keep, tells
+
+    def fit_resample(self, X, Y):
+        rows = np.arange(int(self.keep * len(Y)))
+        if self.tells:
+            self.sample_indices_ = rows
+        return X[rows], Y[rows]
+
+class Relabelled(FirstRows):
+    def fit_resample(self, X, Y):
+        X, Y = super().fit_resample(X, Y)
+        return X, np.ones_like(Y)
+
+def pipeline(tells):
+    return make_pipeline(FirstRows(tells=tells), mr.MLkNN())
+
+class Bare:
+    def fit(self, X, Y):
+        self.answer = lambda rows: np.zeros((rows, Y.shape[1]))
+
+    def predict(self, X):
+        return self.answer(X.shape[0])
+"""
 
 
-def prepared(**changes):
-    plan = Plan(CONFIG | changes)
-    for source in plan.sources.values():
-        convert(asdict(source), ".", None)
-    for arguments in plan.folds.values():
-        write_folds(**arguments)
-    return plan
+def scores_of(own, others=(), **changes):
+    Path("mine.py").write_text(MINE)
+    run_study(CONFIG | {"own_methods": own, "methods": [*own, *others]} | changes)
+    by_method = {}
+    for row in timeless("results/demo/scores.csv"):
+        by_method.setdefault(row.pop("method"), []).append(row)
+    return by_method
 
 
-def run(job, threads=1):
-    fitted = []
-    run_folds(job, threads, fitted.append)
-    scores = storage.load_json(Path(job.output), "scores")["scores"]
-    return [{**row, "seconds": None} for row in scores], len(fitted)
+def times(folder="results"):
+    return {path: path.stat().st_mtime_ns for path in Path(folder).rglob("fold-*.npz")}
 
 
-def test_scores_come_from_the_saved_predictions():
-    job = prepared().jobs[0]
-    scores, _ = run(job)
-    with np.load(job.record_path(0, 1), allow_pickle=False) as stored:
-        truth = generate("generated-binary").Y[stored["test_rows"]]
-        predicted, selection = (
-            np.unpackbits(stored[k], 1, 5) for k in ("predictions", "selection")
-        )
-    assert scores[1]["f1_micro"] == mr.metrics.micro_f1(truth, predicted)
-    assert scores[1]["reduction"] == pytest.approx(1 - selection.mean())
+def test_scores_come_from_the_saved_answers_of_the_librarys_estimator():
+    job = run_study(CONFIG).jobs[0]
+    row, fold = read_rows(Path("results/demo/scores.csv"))[1], folds_of(job)[1]
+    X, Y, test = fold.parts()
+    paris = mr.PARIS(max_evaluations=600, random_state=fold.seed).fit(X, Y)
+    arrays = Record.load(job.record_path(0, 1)).arrays
+    np.testing.assert_array_equal(arrays["confidences"], paris.predict_proba(test))
+    np.testing.assert_array_equal(arrays["selection"], paris.selection_)
+    truth = fold.data.Y[fold.roles == TEST]
+    expected = mr.metrics.all_scores(truth, paris.predict(test), paris.predict_proba(test))
+    expected |= {"reduction": paris.reduction_, "evaluations": 600}
+    assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-6)
+    assert int(row["model_bytes"]) == pytest.approx(len(pickle.dumps(paris.estimator_)), rel=0.1)
+    assert list(row) == COLUMNS["scores.csv"]
+    assert all(row.values())
+
+
+def test_a_new_version_of_a_metric_refits_nothing(monkeypatch):
+    run_study(CONFIG)
+    before = times()
+    monkeypatch.setitem(job_module.METRIC_VERSIONS, "coverage", 2)
+    changed = replace(mr.metrics.METRICS["coverage"], function=lambda *_: 7.0)
+    monkeypatch.setitem(mr.metrics.METRICS, "coverage", changed)
+    run_study(CONFIG)
+    assert {row["coverage"] for row in timeless("results/demo/scores.csv")} == {"7.0"}
+    assert times() == before
+
+
+def test_one_reduction_serves_every_classifier():
+    own = {name: {"reducer": "rus", "classifier": name[4:]} for name in ("rus-ml-knn", "rus-br")}
+    scores = scores_of(own, ["rus", "br"], datasets="generated-dense")
+    assert len(times("results/demo/reductions")) == 3
+    for each in (*scores["rus"], *scores["rus-ml-knn"]):
+        del each["model_bytes"]
+    assert scores["rus-ml-knn"] == scores["rus"]
+    assert [row["reduction"] for row in scores["rus-br"]] == ["0.1"] * 3
+    assert [row["auc_micro"] for row in scores["rus-br"]] != [r["auc_micro"] for r in scores["br"]]
+
+
+@pytest.mark.parametrize("classifier", ["ml-knn", "mlaram", "compact-ml-knn"])
+def test_prototypes_are_scaled_as_kept_rows_are(classifier):
+    own = {
+        name: {
+            "class": "mine.FirstRows",
+            "args": {"tells": tells},
+            "keep": 0.3,
+            "classifier": classifier,
+        }
+        for name, tells in (("rows", True), ("prototypes", False))
+    }
+    scores = scores_of(own, datasets="generated-dense")
+    assert scores["rows"] == scores["prototypes"]
+    assert float(scores["rows"][0]["row_reduction"]) >= 0.7
+
+
+def test_relabelled_rows_are_not_taken_for_a_selection():
+    scores = scores_of({"ones": {"class": "mine.Relabelled"}})
+    density = generate("generated-binary").Y.mean()
+    assert np.mean([float(r["hamming_loss"]) for r in scores["ones"]]) == pytest.approx(1 - density)
+
+
+def test_a_ranker_in_front_of_a_classifier_is_a_point_of_its_ranking():
+    own = {"top": {"reducer": "acc2-br", "keep": 0.3}}
+    scores = scores_of(own, ["acc2-br"])
+    ranked = timeless("results/demo/ranking_scores.csv")
+    at_30 = [row for row in ranked if (row["percent"], row["protocol"]) == ("30", "cv")]
+    assert [row["ranking_loss"] for row in at_30] == [row["ranking_loss"] for row in scores["top"]]
+    assert len(list(Path("results/demo/reductions/acc2-br").glob("*.cv.*"))) == 1
+
+
+def test_a_wrapper_searches_with_the_classifier_that_it_is_given():
+    own = {"wrapped": {"reducer": "ml-knn-paris", "classifier": "br"}}
+    scores = scores_of(own, ["br-paris"], evaluations={"knn": 60, "trees": 60})
+    assert scores["wrapped"] == scores["br-paris"]
+
+
+def test_what_is_unknown_is_a_hole():
+    own = {
+        "told": {"class": "mine.pipeline", "args": {"tells": True}},
+        "untold": {"class": "mine.pipeline", "args": {"tells": False}},
+        "bare": {"class": "mine.Bare"},
+        "varied": {"class": "sklearn.feature_selection.VarianceThreshold"},
+    }
+    first = {name: rows[0] for name, rows in scores_of(own).items()}
+    assert [first[name]["reduction"] for name in own] == ["0.5", "", "", "0.0"]
+    assert [first["bare"][name] for name in ("coverage", "auc_micro", "model_bytes")] == [""] * 3
+    assert first["bare"]["f1"] == "0.0"
+
+
+def test_a_forests_confidences_are_those_of_the_positive_class():
+    data = generate("generated-dense")
+    data.Y[:, 0], data.Y[:, 1] = 0, 1
+    fold = Fold(0, data, split(data.Y, PROTOCOL)[0], 0)
+    forest = {"class": "sklearn.ensemble.RandomForestClassifier", "args": {"n_estimators": 5}}
+    found = predict_fold(replace(DECLARED["br"], estimator=forest), fold).arrays["confidences"]
+    X, Y, test = fold.parts()
+    expected = RandomForestClassifier(5, random_state=0).fit(X, Y).predict_proba(test)[2][:, 1]
+    np.testing.assert_array_equal(found[:, :3], [[0, 1, chance] for chance in expected])
+
+
+def test_the_clock_stands_still_while_compiling():
+    wall, own = time.perf_counter(), clock()
+    inline(lambda value: value + 1)(1)
+    assert clock() - own < (time.perf_counter() - wall) / 2
+
+
+def test_repeats_add_folds_and_keep_the_first():
+    once = scores_of({}, ["rus"])["rus"]
+    before = times()
+    twice = scores_of({}, ["rus"], repeats=2)["rus"]
+    assert [row["fold"] for row in twice] == list("012345")
+    assert twice[:3] == once
+    assert before.items() < times().items()
+    roles = load_folds(Path(prepared(CONFIG | {"repeats": 2}).jobs[0].folds))
+    assert ((roles == TEST).reshape(2, 3, -1).sum(axis=1) == 1).all()
+    assert len(np.unique(roles, axis=0)) == 6
+
+
+def test_large_folds_cut_only_named_methods_on_large_datasets():
+    for name, rows in (("large", 4000), ("under", 3999)):
+        Path(f"{name}.csv").write_text("a,x\n" + "".join(f"{i},{i % 2}\n" for i in range(rows)))
+    own = {name: {"path": f"{name}.csv", "labels": ["x"]} for name in ("large", "under")}
+    changes = {"own_datasets": own, "datasets": list(own), "large_folds": {"rus": 1}}
+    scores = scores_of({}, ["rus", "ml-knn"], **changes)
+    assert [row["dataset"] for row in scores["rus"]] == ["large", "under", "under", "under"]
+    assert len(scores["ml-knn"]) == 6
+
+
+def test_label_noise_disturbs_training_labels_only():
+    job = run_study(CONFIG | {"methods": "ml-knn", "label_noise": 0.4}).jobs[0]
+    fold, clean = folds_of(job)[0], generate("generated-binary").Y
+    noisy, true = fold.parts()[1], clean[fold.roles == TRAIN]
+    assert 0.2 < (noisy != true).any(axis=1).mean() <= 0.4
+    assert sorted(noisy.tolist()) == sorted(true.tolist())
+    predicted = mr.MLkNN().fit(*fold.parts()[:2]).predict(fold.parts()[2])
+    loss = mr.metrics.hamming_loss(clean[fold.roles == TEST], predicted)
+    assert float(timeless("results/demo/scores.csv")[0]["hamming_loss"]) == pytest.approx(loss)
 
 
 def test_a_full_disk_or_a_damaged_record_costs_one_fold(monkeypatch):
-    job = prepared().jobs[0]
-    unbroken, _ = run(replace(job, output="elsewhere/scores.json"), threads=2)
+    job = prepared(CONFIG | {"methods": "br"}).jobs[0]
     save = np.savez_compressed
 
     def fill_the_disk(path, **arrays):
-        if len(list(path.parent.glob("fold-*"))) == 2:
+        if len(times()) == 2:
             path.write_bytes(b"PK")
             raise OSError(errno.ENOSPC, "No space left on device")
         save(path, **arrays)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(np, "savez_compressed", fill_the_disk)
-        run(job)
-    assert {path.name for path in Path(job.output).parent.iterdir()} == {"fold-0.npz", "fold-1.npz"}
-    assert run(job) == (unbroken, 1)
+        predict(job)
+    assert {path.name for path in Path(job.folder).iterdir()} == {"fold-0.npz", "fold-1.npz"}
+    whole = Record.load(job.record_path(0, 0)).arrays["confidences"]
     job.record_path(0, 0).write_bytes(b"PK")
-    assert run(job) == (unbroken, 1)
+    before = times()
+    predict(job, threads=2)
+    assert {path.name for path, _ in times().items() & before.items()} == {"fold-1.npz"}
+    np.testing.assert_array_equal(Record.load(job.record_path(0, 0)).arrays["confidences"], whole)
 
 
 def test_records_of_other_folds_are_not_resumed():
-    plan = prepared()
-    job = plan.jobs[0]
-    run(job)
-    write_folds(job.data, plan.folds[job.folds]["protocol"] | {"seed": 1}, job.folds)
-    assert run(job)[1] == 3
+    job = run_study(CONFIG).jobs[0]
+    before = times()
+    write_folds(job.source.converted, job.protocol | {"seed": 1}, 1, job.folds)
+    predict(job)
+    assert not times().items() & before.items()
 
 
 def test_a_job_refuses_code_that_changed_since_it_was_planned():
+    Path("mine.py").write_text(MINE)
+    job = prepared(CONFIG | {"own_methods": {"a": {"class": "mine.Bare"}}, "methods": "a"}).jobs[0]
+    Path("mine.py").write_text(MINE + "\nCHANGED = 1")
     with pytest.raises(mr.InputError, match="changed during the run"):
-        run(replace(prepared().jobs[0], code="earlier"))
+        predict(job)
 
 
 def test_a_newer_format_is_refused(monkeypatch):
@@ -90,24 +254,6 @@ def test_a_newer_format_is_refused(monkeypatch):
         Record({"labels": 1}, {}).save(Path("fold.npz"))
     with pytest.raises(mr.InputError, match="needs a newer mlreduce"):
         Record.load(Path("fold.npz"))
-
-
-def test_reused_scores_join_only_a_study_with_the_same_settings():
-    methods = "ml-knn-paris,acc2-br"
-    for job in prepared(methods=methods).jobs:
-        run(job)
-    collect(CONFIG | {"methods": methods}, list(STAGE_FILES))
-    Path("results").rename("earlier")
-    later = CONFIG | {"methods": f"{methods},br", "reuse": "earlier/demo"}
-    collect(later, list(STAGE_FILES))
-    for name in ("scores.csv", "ranking_scores.csv", "selections.csv"):
-        assert read_rows(Path("results/demo", name)) == read_rows(Path("earlier/demo", name)) != []
-    study = storage.load_json(Path("results/demo/study.json"), "study")
-    assert [hole["method"] for hole in study["unfinished"]] == ["br"]
-    collect(later | {"seed": 1}, ["method"])
-    assert read_rows(Path("results/demo/scores.csv")) == []
-    with pytest.raises(mr.InputError, match="generated data"):
-        publish("earlier/demo", "data/reference")
 
 
 @pytest.mark.parametrize("stratified", [False, True])
@@ -120,8 +266,8 @@ def test_sweeps_never_see_the_first_test_fold(stratified):
     np.testing.assert_array_equal(dropped, ~Y.any(axis=1))
 
 
-@pytest.mark.parametrize("measure", ["acc2", "ig", "relieff", None])
-def test_no_test_row_influences_a_ranking_a_selection_or_an_imputed_value(measure):
+@pytest.mark.parametrize("name", ["acc2-br", "ig-br", "relieff-br", "ml-knn-paris"])
+def test_no_test_row_influences_a_ranking_a_selection_or_an_imputed_value(name):
     data = generate("generated-dense")
     data.X[::7, 0] = np.nan
     roles = split(data.Y, PROTOCOL)[0]
@@ -129,12 +275,8 @@ def test_no_test_row_influences_a_ranking_a_selection_or_an_imputed_value(measur
     def learnt(changed):
         X, Y = data.X.copy(), data.Y.copy()
         X[changed], Y[changed] = 50 * X[changed] + 9, 1 - Y[changed]
-        other = replace(data, X=X, Y=Y)
-        if measure is None:
-            paris = mr.PARIS(max_evaluations=200, random_state=0)
-            return fit_method(paris, other, roles).arrays["history"]
-        ranker = mr.FeatureRanker(measure)
-        return fit_ranking(ranker, mr.MLkNN(), [50], other, roles).arrays["feature_scores"]
+        arrays = reduce_fold(DECLARED[name], Fold(0, replace(data, X=X, Y=Y), roles, 0)).arrays
+        return arrays.get("history", arrays.get("feature_scores"))
 
     np.testing.assert_array_equal(learnt(roles == TEST), learnt([]))
     assert not np.array_equal(learnt(np.flatnonzero(roles == TRAIN)[:9]), learnt([]))

@@ -2,16 +2,20 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from mlreduce.datasets.catalogue import catalogue
 from mlreduce.errors import InputError
-from mlreduce.fingerprint import file_digest
+from mlreduce.methods import DECLARED
 from mlreduce.methods.specs import build
 from mlreduce.paths import PROJECT
-from mlreduce.study.code import code_of
 from mlreduce.study.plan import Plan
-from mlreduce.study.scheduling import job_memory_mb, job_minutes, rule_groups
+from mlreduce.study.scheduling import job_memory_mb, job_minutes, predicting_rules, reducing_rules
+from mlreduce.study.sources import convert
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -38,6 +42,19 @@ def outputs(**config):
         ({"curves": {"alpha": {"parameter": "alhpa"}}}, "Did you mean 'alpha'"),
         ({"development_datasets": ["yaest"]}, "Did you mean 'yeast'"),
         ({"settings": {"coop": {"max_evaluations": "lots"}}}, "whole number"),
+        ({"settings": {"ml-knn": {"k": 0}}}, "ml-knn: k must be"),
+        ({"settings": {"br-paris": {"estimator__estimator__confidence": -1}}}, "br-paris: |C45"),
+        ({"curves": {"k": {"values": [0]}}}, "k must be"),
+        ({"own_methods": {"a": {"class": "sklearn.svm.SVC", "args": {"C": -1}}}}, "a: The 'C'"),
+        ({"own_methods": {"a": {"label": "A"}}}, "either `class` or `reducer`"),
+        ({"own_methods": {"a": {"reducer": "br"}}}, "reduces nothing"),
+        ({"own_methods": {"a": {"reducer": "mlenn", "keep": 0.5}}}, "finds its own size"),
+        ({"own_methods": {"a": {"reducer": "acc2-br"}}}, "needs `keep`"),
+        ({"own_methods": {"a": {"reducer": "rus", "classifier": "bbr"}}}, "Did you mean 'br'"),
+        ({"own_methods": {"a": {"reducer": "rus", "classifier": "ig-br"}}}, "is a reducer"),
+        ({"large_folds": {"cc-pari": 2}}, "Did you mean 'cc-paris'"),
+        ({"label_noise": 20}, "Config key label_noise"),
+        ({"reuse": "nowhere"}, "no study.json"),
         ({"name": "reference"}, "cannot be called"),
         ({"reuse": "results/standard"}, "own folder"),
         ({"folds": 1}, "Config key folds"),
@@ -65,6 +82,21 @@ def test_text_from_the_command_line_means_the_same_as_yaml():
     )
 
 
+def test_nested_text_from_the_command_line_means_the_same_too():
+    Path("a.csv").write_text("x,y,a\n0,1,5\n")
+
+    def config(labels, header, k, curves):
+        nested = {"class": "mlreduce.MLkNN", "args": {"k": k, "local_k": header}}
+        return outputs(
+            datasets="a,generated-dense",
+            own_datasets={"a": {"path": "a.csv", "labels": labels, "header": header}},
+            settings={"rus": {"estimator": nested}},
+            curves=curves,
+        )
+
+    assert config("2", "true", "3", "null") == config(2, True, 3, None) != config(2, True, 3, {})
+
+
 def test_own_methods_get_their_arguments_as_scikit_learn_needs_them():
     own = {
         "logistic": {"class": "sklearn.linear_model.LogisticRegression", "args": {"tol": "1e-3"}},
@@ -77,27 +109,58 @@ def test_own_methods_get_their_arguments_as_scikit_learn_needs_them():
     assert build(methods["tenth"].estimator).keep == 0.1
 
 
-def test_a_users_method_depends_on_what_it_imports(in_scratch):
-    (in_scratch / "mine.py").write_text("import helper, mlreduce as mr\nThing = mr.MLkNN")
-    digests = set()
-    for text in ("K = 1", "K = 1  # a remark", "K = 2"):
-        (in_scratch / "helper.py").write_text(text)
-        file_digest.cache_clear()
-        digests.add(code_of({"class": "mine.Thing"}))
-    assert len(digests) == 2
+@pytest.mark.parametrize(
+    ("place", "helper", "statement"),
+    [
+        (".", "helper.py", "import helper"),
+        (".", "utils/helper.py", "from utils import helper"),
+        ("elsewhere", "utils/helper.py", "import utils.helper"),
+        ("site-packages", "tools/__init__.py", "def later():\n    import tools"),
+    ],
+)
+def test_a_users_method_depends_on_what_it_imports(place, helper, statement, monkeypatch):
+    Path(place, helper).parent.mkdir(parents=True, exist_ok=True)
+    Path(place, "mine.py").write_text(f"{statement}\nfrom mlreduce import MLkNN as Mine")
+    keys = []
+    for text in ("K = 1", "K = 2", "K = 1"):
+        Path(place, helper).write_text(text)
+        monkeypatch.syspath_prepend(Path(place).resolve())
+        keys.append(outputs(own_methods={"a": {"class": "mine.Mine"}}, methods="a"))
+    assert keys[0] == keys[2] != keys[1]
+
+
+def test_a_file_that_is_replaced_after_planning_is_not_converted():
+    Path("a.csv").write_text("a,x\n1,0\n2,1\n")
+    plan = Plan({"datasets": "a", "own_datasets": {"a": {"path": "a.csv", "labels": ["x"]}}})
+    Path("a.csv").write_text("a,x\n1,1\n2,0\n")
+    with pytest.raises(InputError, match="not the file that this run was planned with"):
+        convert(plan.sources["a"], plan.config)
+    assert not Path(plan.sources["a"].converted).exists()
+
+
+def test_a_second_source_has_its_own_identity():
+    keys = {Plan({"datasets": "flags"}).sources["flags"].key}
+    copy = Path("data/downloads/flags", catalogue()["flags"].second_source.name)
+    copy.parent.mkdir(parents=True)
+    for content in ("one", "another"):
+        with zipfile.ZipFile(copy, "w") as archive:
+            archive.writestr("flags.arff", content)
+        keys.add(Plan({"datasets": "flags"}).sources["flags"].key)
+    assert len(keys) == 3
 
 
 def test_a_missing_dataset_is_named_and_the_others_run():
     plan = Plan({"datasets": "flags,generated-dense", "offline": True})
     assert list(plan.sources) == ["generated-dense"]
     assert "https://" in plan.missing["flags"]
-    assert plan.missing["flags"] in plan.summary(2)
+    assert plan.missing["flags"] in plan.summary()
 
 
 def test_the_standard_study_has_45_datasets_and_a_rule_for_each_method():
     plan = Plan({})
-    assert len(plan.sources) == 45
-    assert {name.replace("-", "_") for name in plan.registry} <= set(rule_groups(plan))
+    assert (len(plan.sources), list(plan.missing)) == (44, ["IMDB-ECC-F"])
+    assert {name.replace("-", "_") for name in plan.methods} <= set(predicting_rules(plan))
+    assert {"reduce_rus", "reduce_acc2_br"} <= set(reducing_rules(plan))
     assert {plan.registry[m].budget for m in ("ml-knn-paris", "coop", "ml-knn-is")} == {5000}
     assert Plan({"study": "full"}).registry["cc-paris"].budget == 10_000
 
@@ -106,7 +169,7 @@ def test_resources_grow_with_the_dataset_and_on_a_retry():
     plan = Plan({"datasets": "flags,delicious", "methods": "br-paris"})
     small, large = plan.jobs[:2]
     for size in (job_memory_mb, job_minutes):
-        assert size(plan, small, 1, 1) < size(plan, large, 1, 1) < size(plan, large, 1, 2)
+        assert size(small, 1, 1) < size(large, 1, 1) < size(large, 1, 2)
 
 
 def test_more_datasets_or_methods_change_no_job():
@@ -118,28 +181,25 @@ def test_a_setting_changes_its_method_and_what_follows():
     assert {after[path] for path in after.keys() - before.keys()} == {"ml-knn-is", "ml-knn-random"}
 
 
-def test_code_changes_the_methods_that_run_it_and_comments_change_none(in_scratch):
+def test_a_raised_version_changes_its_method_and_those_built_from_it(monkeypatch):
+    own = {
+        "pair": {"reducer": "rus", "classifier": "cc"},
+        "mine": {"class": "mlreduce.ClassifierChain"},
+    }
+    before = outputs(own_methods=own)
+    monkeypatch.setitem(DECLARED, "cc", replace(DECLARED["cc"], version=DECLARED["cc"].version + 1))
+    after = outputs(own_methods=own)
+    assert {after[path] for path in after.keys() - before.keys()} == {"cc", "cc-paris", *own}
+
+
+def test_our_source_text_and_its_place_change_no_job(in_scratch):
     for name in ("src", "config", "workflow"):
         shutil.copytree(PROJECT / name, in_scratch / name)
+    for file in (in_scratch / "src").rglob("*.py"):
+        file.write_text(f"{file.read_text()}\n\ndef unused():\n    return 1\n")
     script = """
 from mlreduce.study.plan import Plan
-for job in Plan({"study": "demo"}).jobs: print(job.method, job.output)"""
-
-    def jobs_after(file, addition):
-        with (in_scratch / "src" / "mlreduce" / file).open("a") as source:
-            source.write(addition)
-        environment = {**os.environ, "PYTHONPATH": str(in_scratch / "src")}
-        listed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-        return set(listed.splitlines())
-
-    before = jobs_after("classifiers/mlknn.py", "")
-    assert jobs_after("classifiers/mlknn.py", "# a remark\n") == before
-    for file, methods in (
-        ("selection/coop.py", "coop"),
-        ("selection/tree_fitness.py", "br-paris cc-paris br-paris-per-label"),
-        ("selection/per_label.py", "ml-knn-paris-lk-per-label br-paris-per-label"),
-        ("classifiers/powerset.py", "lp rakel-d rakel-o"),
-    ):
-        after = jobs_after(file, "CHANGED = 1\n")
-        assert {line.split()[0] for line in after - before} == set(methods.split())
-        before = after
+for job in Plan({"study": "demo"}).jobs: print(job.output)"""
+    environment = {**os.environ, "PYTHONPATH": str(in_scratch / "src")}
+    listed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert listed.split() == list(outputs())

@@ -1,35 +1,31 @@
 import pytest
+from studies import run_study, timeless
 
 from mlreduce.paths import PROJECT
-from mlreduce.results.tables import read_rows
-from mlreduce.study.collect import collect
-from mlreduce.study.folds import write_folds
-from mlreduce.study.plan import Plan
-from mlreduce.study.runner import run_folds
-from mlreduce.study.sources import convert
+from mlreduce.results.tables import STAGE_TABLES
 
-
-def scores_on(dataset, folder):
-    rows = (row for row in read_rows(folder / "scores.csv") if row["dataset"] == dataset)
-    return {(row["method"], row["fold"]): {**row, "seconds": None} for row in rows}
+_SLOW = ("genbase", "medical", "3s-inter3000")
 
 
 @pytest.mark.parametrize(
-    "dataset",
-    [
-        "flags",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("genbase", "3s-inter3000")),
-    ],
+    "dataset", ["flags", *(pytest.param(name, marks=pytest.mark.slow) for name in _SLOW)]
 )
 def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
-    config = {"datasets": dataset, "mirror": str(mirror), "offline": True}
-    plan = Plan(config)
-    convert(vars(plan.sources[dataset]), "downloads", str(mirror))
-    for arguments in plan.folds.values():
-        write_folds(**arguments)
-    for job in plan.jobs:
-        if job.stage == "method":
-            run_folds(job, 1, print)
-    collect(config, ["method"])
-    committed = scores_on(dataset, PROJECT / "data" / "reference")
-    assert scores_on(dataset, in_scratch / plan.results) == committed != {}
+    config = {"datasets": dataset, "mirror": str(mirror), "offline": True, "curves": None}
+    plan = run_study(config)
+    compared = 0
+    for name in (STAGE_TABLES["method"], STAGE_TABLES["ranking"]):
+        committed = timeless(PROJECT / "data" / "reference" / name)
+        committed = [row for row in committed if row["dataset"] == dataset]
+        for old, new in zip(
+            *(
+                sorted(rows, key=lambda row: row["method"])
+                for rows in (committed, timeless(in_scratch / plan.results / name))
+            ),
+            strict=True,
+        ):
+            # The size of a pickle moves with the libraries' versions.
+            known = {key: value for key, value in old.items() if value and key != "model_bytes"}
+            assert {key: new[key] for key in known} == known
+            compared += 1
+    assert compared >= 300

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from mlreduce.paths import PROJECT
 from mlreduce.report import outputs
+from mlreduce.report.study import load_study
 from mlreduce.study.plan import Plan
 
 ONE = {"datasets": "generated-binary"}
@@ -37,7 +39,7 @@ def test_the_whole_dag(workflow, in_scratch):
     assert said.splitlines()[-1] == f"The report is {page}"
     assert "generated" in page.read_text(encoding="utf-8")
     rows = workflow.scores() + workflow.scores("ranking_scores.csv")
-    assert {row["method"] for row in rows} == set(Plan(config).registry)
+    assert {row["method"] for row in rows} == set(Plan(config).methods)
     assert {row["curve"] for row in workflow.scores("curves.csv")} == set(config["curves"])
     assert all((page.parent / name).stat().st_size for name in outputs.FILES)
     kept = {
@@ -52,7 +54,7 @@ def test_the_whole_dag(workflow, in_scratch):
 
 def test_only_a_rate_limit_that_the_user_sets_is_kept(new_workflow):
     def free_jobs(name, *options):
-        said = new_workflow(name).run("results/demo/datasets.csv", "--verbose", *options, **ONE)
+        said = new_workflow(name).run("scores", "--verbose", *options, finished_only=True)
         return max(map(int, re.findall(r"after job selection: .*'_job_count': (\d+)", said)))
 
     assert free_jobs("default") > 100
@@ -67,13 +69,17 @@ def test_only_what_changed_or_was_lost_runs_again(workflow):
         path.touch()
     assert "Nothing to be done" in workflow.run("scores", **config)
 
-    lost = min(records)
-    for path in (lost, *workflow.folder.glob("results/demo/folds/*")):
+    lost = {min(records), max(records)}
+    for path in (*lost, *workflow.folder.glob("results/demo/folds/*")):
         path.unlink()
     (workflow.folder / "results/demo/scores.csv").unlink()
+    files = set(workflow.folder.glob("results/**/*"))
+    workflow.run("scores", "--list-rules", **config)
+    assert set(workflow.folder.glob("results/**/*")) == files
     workflow.run("scores", **config)
     assert workflow.scores() == scores
-    assert {path for path, _ in workflow.records().items() - records.items()} == {lost}
+    assert {path for path, _ in workflow.records().items() - records.items()} == lost
+    assert load_study(workflow.folder / "results" / "demo").facts["unfinished"] == []
 
     records = workflow.records()
     workflow.run("results/demo/scores.csv", settings="{ml-knn: {k: 3}}", **config)
@@ -103,6 +109,8 @@ def test_a_killed_study_resumes_and_equals_an_unbroken_one_on_one_core(new_workf
         ) as running:
             while len(broken.records()) < 2 and running.poll() is None:
                 time.sleep(0.1)
+            if stop == signal.SIGKILL:
+                assert "Another run is working" in broken.run("scores", fails=True, **config)
             os.killpg(running.pid, stop)
         assert running.returncode != 0
         saved = broken.records()
@@ -111,6 +119,25 @@ def test_a_killed_study_resumes_and_equals_an_unbroken_one_on_one_core(new_workf
         broken.run("scores", **config)
         assert broken.scores() == unbroken.scores()
         assert saved.items() < broken.records().items()
+
+
+@pytest.mark.slow
+def test_twenty_random_kills_end_in_identical_scores(new_workflow):
+    config = {"methods": "ml-knn-paris,ml-knn-random,br,acc2-br,rus", "folds": 10}
+    unbroken, broken, chance = new_workflow("unbroken"), new_workflow("broken"), random.Random(0)
+    unbroken.run("scores", **config)
+    total = len(unbroken.records())
+    for goal in sorted(chance.sample(range(total - 20), 20)):
+        command = broken.command("scores", **config)
+        with subprocess.Popen(command, cwd=broken.folder, start_new_session=True) as running:
+            goal = max(goal, len(broken.records()) + 1)
+            while len(broken.records()) < goal and running.poll() is None:
+                time.sleep(chance.uniform(0, 0.05))
+            os.killpg(running.pid, signal.SIGKILL)
+        assert running.returncode == -signal.SIGKILL
+    broken.run("scores", **config)
+    for name in ("scores.csv", "ranking_scores.csv", "fitness.csv", "selections.csv"):
+        assert broken.scores(name) == unbroken.scores(name) != []
 
 
 def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workflow):
@@ -125,15 +152,17 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     more = {
         "datasets": [name],
         "own_datasets": {name: {"path": "my data.csv", "labels": ["x", "y"]}},
-        "methods": ["rus", "br", "forest", "logistic", "typical", "varied", "importance"],
-        "settings": {"rus": {"variant": "some"}},
+        "methods": ["broken", "br", "forest", "logistic", "typical", "varied", "importance"],
+        "own_methods": {
+            "broken": {"class": "sklearn.decomposition.PCA", "args": {"n_components": 9}}
+        },
     }
     (workflow.folder / "more.json").write_text(json.dumps(more))
     said = workflow.run("--configfile", "mine.yaml", "more.json", fails=True)
     assert "12 missing values" in said
     assert "holes are marked" in said.splitlines()[-1]
-    (log,) = workflow.folder.glob("results/demo/logs/methods/rus/*.log")
-    assert "variant must be one of" in log.read_text()
+    (log,) = workflow.folder.glob("results/demo/logs/reductions/broken/*.log")
+    assert "n_components=9" in log.read_text()
     scores = workflow.scores()
     assert {row["method"] for row in scores} == {"br", "forest", "logistic", "typical", "varied"}
     assert {row["dataset"] for row in scores} == {f"'{name}"}

@@ -1,7 +1,8 @@
 """Tables, figures, the page and the notebooks, from a folder of scores."""
 
-from mlreduce import fingerprint, paths
+from mlreduce import paths
 from mlreduce.report import outputs
+from mlreduce.study.identity import checksum, digest
 
 NOTEBOOKS = paths.PROJECT / "notebooks"
 PRINTED_FILES = sorted(paths.PUBLISHED.glob("*.csv"))
@@ -14,10 +15,15 @@ report: "../report/workflow.rst"
 
 def report_code(wildcards):
     """As a param, this redraws the report when its code changes, and not when a file is touched."""
-    folder = paths.PACKAGE / "report"
-    sources = [paths.PACKAGE / "stats.py", *sorted(folder.rglob("*.py"))]
-    templates = [path.read_text(encoding="utf-8") for path in sorted(folder.glob("templates/*"))]
-    return fingerprint.digest([*map(fingerprint.file_digest, sources), *templates])
+    patterns = ("stats.py", "report/**/*.py", "report/templates/*", "papers/**/*.py")
+    return digest([checksum(path) for each in patterns for path in sorted(paths.PACKAGE.glob(each))])
+
+
+def redraw_the_reference(scores, log):
+    for name in outputs.NOTEBOOKS:
+        source, target = NOTEBOOKS / f"{name}.ipynb", Path("notebooks", f"{name}.ipynb")
+        step("report.execute:execute_notebook", source, scores, target, log=log)
+    step("report.build:build_report", scores, "figures/reference", log=log)
 
 
 def captioned(name):
@@ -47,6 +53,7 @@ rule draw_report:
     """Draw the study's tables and figures, and its page."""
     input:
         SCORE_FILES,
+        STAMPS,
         PRINTED_FILES,
     output:
         [captioned(name) for name in outputs.FILES],
@@ -57,14 +64,15 @@ rule draw_report:
     resources:
         mem_mb=1500,
         runtime=15,
-    shell:
-        "{PYTHON} -m mlreduce.report build {RESULTS:q} {FIGURES:q} > {log:q} 2>&1"
+    run:
+        step("report.build:build_report", RESULTS, FIGURES, log=log)
 
 
 rule run_notebook:
     """Run a copy of a notebook on the study's scores."""
     input:
         SCORE_FILES,
+        STAMPS,
         PRINTED_FILES,
         notebook=lambda wildcards: NOTEBOOKS / f"{wildcards.notebook}.ipynb",
     output:
@@ -78,9 +86,9 @@ rule run_notebook:
     resources:
         mem_mb=1500,
         runtime=15,
-    shell:
-        "{PYTHON} -m mlreduce.report notebook {input.notebook:q} {RESULTS:q} {output:q}"
-        " > {log:q} 2>&1"
+    run:
+        files = map(Path, (input.notebook, RESULTS, output[0]))
+        step("report.execute:execute_notebook", *files, log=log)
 
 
 rule printed:
@@ -96,29 +104,33 @@ rule printed:
     resources:
         mem_mb=1500,
         runtime=15,
-    shell:
-        "{PYTHON} -m mlreduce.report printed figures/printed 2>&1 | tee {log:q}"
+    run:
+        step("report.build:build_printed_report", "figures/printed", log=log)
+        say_last(f"The report is {Path('figures/printed', outputs.PAGE).resolve()}")
 
 
-# It declares no output, because Snakemake would first delete those files, which are committed.
+# These two declare no output, because Snakemake would first delete the files, which are committed.
 rule reference:
     """Redraw figures/reference/ and rerun notebooks/ on the committed scores."""
-    params:
-        scores=paths.PROJECT / "data" / "reference",
-        sources=NOTEBOOKS,
-        notebooks=[f"{name}.ipynb" for name in outputs.NOTEBOOKS],
     log:
         "results/reference/logs/report.log",
     resources:
         mem_mb=1500,
         runtime=15,
-    shell:
-        """
-        (
-            for notebook in {params.notebooks:q}; do
-                {PYTHON} -m mlreduce.report notebook \\
-                    {params.sources:q}/"$notebook" {params.scores:q} notebooks/"$notebook"
-            done
-            {PYTHON} -m mlreduce.report build {params.scores:q} figures/reference
-        ) 2>&1 | tee {log:q}
-        """
+    run:
+        redraw_the_reference(paths.PROJECT / "data" / "reference", log)
+        say_last(f"The report is {Path('figures/reference', outputs.PAGE).resolve()}")
+
+
+rule publish:
+    """Make this study the reference: its scores, their report and the executed notebooks."""
+    localrule: True
+    input:
+        all_files_of("method", "ranking", "curve"),
+    log:
+        f"{RESULTS}/logs/publish.log",
+    message:
+        "Publishing {RESULTS} to data/reference, figures/reference and notebooks"
+    run:
+        step("study.collect:publish", RESULTS, "data/reference", log=log)
+        redraw_the_reference(Path("data/reference"), log)

@@ -1,4 +1,4 @@
-$schema: https://json-schema.org/draft/2020-12/schema
+$schema: http://json-schema.org/draft-07/schema
 description: A study's config. docs/studies.md explains each key.
 type: object
 additionalProperties: false
@@ -12,9 +12,13 @@ properties:
   data_folder: {type: string, minLength: 1}
   finished_only: {type: boolean}
   reuse: {type: [string, "null"]}
+  fill_holes: {type: boolean}
   threads: &count {type: integer, minimum: 1}
   seed: {type: integer, minimum: 0}
   folds: {type: integer, minimum: 2}
+  repeats: *count
+  large_folds: {type: object, additionalProperties: *count}
+  label_noise: {type: number, minimum: 0, maximum: 1}
   stratified: {type: boolean}
   drop_unlabelled: {type: boolean}
   evaluations:
@@ -40,16 +44,26 @@ properties:
       required: [path]
       properties:
         path: {type: string}
+        # `load` checks its options. These are the ones that `--config` would hand over as text.
+        labels: &count_or_names {type: [integer, string, array, "null"]}
+        features: *count_or_names
+        skip_lines: {type: integer}
+        header: {type: boolean}
+        zero_based: {type: [boolean, string, "null"]}
   own_methods:
     type: object
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [class]
       properties:
         class: *import_path
         args: *settings
+        reducer: {type: string}
+        keep: {type: number, exclusiveMinimum: 0, maximum: 1}
+        classifier: {type: string}
         label: {type: string}
+        citation: {type: string}
+        version: *count
         kind: {enum: [classifier, row-selector, feature-selector, ranker]}
   small_datasets: &names {type: array, items: {type: string}}
   development_datasets: *names

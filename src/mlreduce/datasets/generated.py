@@ -20,6 +20,8 @@ class Shape:
     seed: int
 
 
+# Results on these datasets are named by it. Raise it when `generate` or a shape changes.
+GENERATOR_VERSION = 1
 GENERATED = {
     "generated-dense": Shape("dense", 150, 12, 4, 0.45, 0.30, seed=1),
     "generated-dense-skewed": Shape("dense", 240, 30, 8, 0.50, 0.04, seed=2),

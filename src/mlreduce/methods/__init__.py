@@ -9,7 +9,7 @@ from mlreduce.methods.specs import build
 
 __all__ = ["DECLARED", "Method", "reducer"]
 
-_ROLES = ("paper", "editing", "control", "beyond")
+_ROLES = ("paper", "editing", "baseline", "control", "beyond")
 _ALL = (*classifiers.NEIGHBOURS, *selectors.METHODS, *classifiers.OTHERS, *beyond.METHODS)
 # In the order of the tables.
 DECLARED = {

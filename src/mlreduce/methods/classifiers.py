@@ -30,18 +30,18 @@ def paris(
 # fmt: off
 NEIGHBOURS = (
     Method("ml-knn", "ML-kNN", KNN, look=("#000000", "o"), citation=_ML_KNN),
-    paris("ml-knn-paris", "ML-kNN(PARIS)", KNN, "knn", look=("#D55E00", "o")),
+    paris("ml-knn-paris", "ML-kNN(PARIS)", KNN, "knn", look=("#D55E00", "o"), lists_cells=True),
     paris("ml-knn-paris-lk", "ML-kNN(PARIS+LK)", LOCAL_KNN, "local_k", look=("#E69F00", "s")),
     Method("ml-knn-tuned", "ML-kNN(tuned threshold)", spec("TunedMLkNN"),
            role="control", look=("#555555", "d")),
     Method("ml-knn-paris-initial", "PARIS, no evolution",
            spec("PARIS", estimator=KNN, max_evaluations=1), "cell-selector",
-           role="control", look=("#EE99AA", "h")),
+           role="control", look=("#EE99AA", "h"), lists_cells=True),
 )
 OTHERS = (
     Method("br", "BR", BR, cost="trees", look=("#117733", "v"),
            citation="Boutell, Luo, Shen and Brown, 2004"),
-    paris("br-paris", "BR(PARIS)", BR, "trees", look=("#009E73", "D")),
+    paris("br-paris", "BR(PARIS)", BR, "trees", look=("#009E73", "D"), lists_cells=True),
     Method("cc", "CC", CC, cost="trees", look=("#882255", "<"),
            citation="Read, Pfahringer, Holmes and Frank, 2011"),
     paris("cc-paris", "CC(PARIS)", CC, "trees", look=("#CC79A7", "P")),

@@ -15,12 +15,14 @@ class Method:
     """A classifier, or a reducer with the classifier that follows it.
 
     version: raise it when the method's answers change. Stored results are named by it.
-    role: its place in the report: "paper", "editing", "control", "beyond" or "own".
+    role: its place in the report: "paper", "editing", "baseline", "control", "beyond" or "own".
     look: a colour and a matplotlib marker.
     size: the argument that takes `keep`, if the method's size can be set.
     cost: its formula in study/costs.py.
     evaluations: for a search, the entry of the config's `evaluations` that is its budget.
-    runs_on: "all" datasets or the "small" ones, unless it is asked for by name.
+    runs_on: "all" datasets, the "small" ones, or none without a "request". A method that is
+        asked for by name runs on all.
+    lists_cells: whether selections.csv says what it keeps of each label.
     sized_like: keeps as many rows as that method does, fold by fold.
     classifier: what follows the reducer. Without one, a selector of ours trains its `estimator`.
     reducer: the id whose reductions it shares, if not its own.
@@ -40,6 +42,7 @@ class Method:
     cost: str = "knn"
     evaluations: str | None = None
     runs_on: Literal["all", "small", "request"] = "all"
+    lists_cells: bool = False
     sized_like: str | None = None
     classifier: "Method | None" = None
     reducer: str | None = None

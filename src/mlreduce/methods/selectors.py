@@ -18,7 +18,7 @@ def _rows(id: str, label: str, name: str, then: Spec = ON_KEPT_ROWS, **fields: A
 # fmt: off
 METHODS = (
     _rows("ml-knn-is", "ML-kNN(IS)", "InstanceSelection", **_SEARCH,
-          look=("#0072B2", "^"), citation=PARIS_PAPER),
+          look=("#0072B2", "^"), citation=PARIS_PAPER, lists_cells=True),
     _rows("coop", "COOP (reconstruction)", "COOP", **_SEARCH, look=("#56B4E9", "v"),
           note="COOP is a reconstruction from a short description, not the published algorithm."),
     _rows("hdlsbo", "HDLSBo", "HDLSBo", look=("#332288", "P"), citation=_LOCAL_SETS),
@@ -30,7 +30,7 @@ METHODS = (
     _rows("ml-knn-random", "ML-kNN(random rows)", "RandomSelection",
           role="control", size="keep", sized_like="ml-knn-is"),
     _rows("random", "Random rows", "RandomSelection",
-          role="control", size="keep", runs_on="request"),
+          role="baseline", size="keep", runs_on="request"),
     _rows("ml-knn-is-all", "IS, all counts", "InstanceSelection", KNN, **_SEARCH,
           role="control", runs_on="small"),
 )

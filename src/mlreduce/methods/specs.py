@@ -3,7 +3,7 @@
 import copy
 import inspect
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,23 @@ def with_settings(estimator: Spec, settings: Mapping[str, Any]) -> Spec:
             args = args[step].setdefault("args", {})
         args[name] = value
     return estimator
+
+
+def replaced(estimator: Spec, old: Spec, new: Spec | None) -> Spec:
+    """A copy with `new`, if given, wherever `old` is nested."""
+    if estimator == old:
+        return new or old
+    args = estimator["args"].items()
+    return estimator | {"args": {k: replaced(v, old, new) if _is_spec(v) else v for k, v in args}}
+
+
+def import_paths(value: Any) -> Iterator[str]:
+    """Of every class and function that is named, at any depth."""
+    if isinstance(value, Mapping):
+        yield from (value[key] for key in ("class", "function") if isinstance(value.get(key), str))
+        value = list(value.values())
+    for item in value if isinstance(value, list) else []:
+        yield from import_paths(item)
 
 
 def look_in_working_folder() -> None:

@@ -31,3 +31,10 @@ def cut_table_of_version_1(facts: dict[str, Any], tables: dict[str, list[Row]]) 
     if len(tables["labels.csv"]) != sum(int(row["labels"]) for row in tables["datasets.csv"]):
         return "labels.csv"
     return None if jobs == len(facts["jobs"]) else " or ".join(STAGE_TABLES.values())
+
+
+def seconds_of_version_1(facts: dict[str, Any], tables: dict[str, list[Row]]) -> dict[Any, float]:
+    """Each job's time, by `job_of`. They are listed by dataset, and then in the tables' order."""
+    jobs = dict.fromkeys(job_of(row) for name in STAGE_TABLES.values() for row in tables[name])
+    in_order = sorted(jobs, key=lambda job: facts["datasets"].index(job[0]))
+    return dict(zip(in_order, facts["jobs"].values(), strict=True))

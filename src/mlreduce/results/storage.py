@@ -37,7 +37,8 @@ def write_text(path: Path, text: str) -> None:
 
 
 def _stamped(kind: str, content: Mapping[str, Any]) -> dict[str, Any]:
-    return {"format": kind, "format_version": FORMAT_VERSION, **content}
+    stamp = {"format": kind, "format_version": FORMAT_VERSION}
+    return {**stamp, **content, **stamp}
 
 
 def _checked(path: Path, kind: str, content: Any) -> dict[str, Any]:

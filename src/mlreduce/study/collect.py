@@ -1,9 +1,9 @@
-"""Gathering finished jobs into a study's score files, which are all that the report reads."""
+"""Gathering finished jobs into a folder of scores, which is all that the report reads."""
 
 import platform
+import shutil
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -11,47 +11,37 @@ from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue, missing_message
 from mlreduce.errors import InputError
+from mlreduce.methods import Method
 from mlreduce.paths import PROJECT
-from mlreduce.results.storage import load_json, save_json
-from mlreduce.results.tables import read_rows, write_table
+from mlreduce.results.folder import FILES, load_folder
+from mlreduce.results.storage import atomic, load_json, save_json
+from mlreduce.results.tables import COLUMNS, STAGE_TABLES, Row, write_table
 from mlreduce.study.datasets import downloads_folder
-from mlreduce.study.job import Job
-from mlreduce.study.plan import Plan, job_key
-from mlreduce.study.score_files import STAGE_FILES, contents, recorded_config, stamp
+from mlreduce.study.identity import digest
+from mlreduce.study.job import METRIC_VERSIONS, Job
+from mlreduce.study.plan import Plan
 
 _PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "snakemake")
-_SELECTIONS_SHOWN = ("ml-knn-paris", "ml-knn-paris-initial", "br-paris", "ml-knn-is")
+# These config keys only say where and how the study ran.
+_INCIDENTAL = ("mirror", "data_folder", "finished_only", "reuse", "fill_holes", "threads")
 
 
-def _finished(plan: Plan, stage: str | None = None) -> list[Job]:
-    order = list(plan.sources)
-    jobs = (job for job in plan.jobs if stage in (None, job.stage) and plan.is_finished(job))
-    return sorted(jobs, key=lambda job: order.index(job.dataset))
-
-
-def _seconds(plan: Plan, job: Job) -> float:
+def _job_tables(plan: Plan, job: Job) -> dict[str, list[Row]]:
+    names = {STAGE_TABLES[job.stage]: "scores"}
+    if job.stage == "method":
+        names["fitness.csv"] = "fitness"
+        names |= {"selections.csv": "selections"} if job.points[0].lists_cells else {}
     if plan.is_reused(job):
-        return plan.reused[job_key(job)]
-    return round(sum(row["seconds"] for row in load_json(Path(job.output), "scores")["scores"]), 1)
+        return {name: plan.reused[job.key].rows(job, name) for name in names}
+    if not Path(job.output).is_file():
+        from mlreduce.study.scoring import score
 
-
-def _job_rows(plan: Plan, stage: str, name: str) -> Iterator[dict[str, Any]]:
-    part = {"fitness.csv": "fitness", "selections.csv": "selections"}.get(name, "scores")
-    earlier = defaultdict(list)
-    for row in read_rows(Path(plan.config["reuse"], name)) if plan.reused else []:
-        variant = row.get("curve") or row.get("protocol") or "cv"
-        earlier[row["dataset"], row["method"], variant].append(row)
-    for job in _finished(plan, stage):
-        if plan.is_reused(job):
-            yield from earlier[job.dataset, job.method, job.variant]
-        elif part != "selections" or job.method in _SELECTIONS_SHOWN:
-            for row in load_json(Path(job.output), "scores")[part]:
-                yield {"dataset": job.dataset, "method": job.method, **row}
-
-
-def _descriptions(plan: Plan) -> dict[str, dict[str, Any]]:
-    paths = {name: Path(source.description) for name, source in plan.sources.items()}
-    return {name: load_json(path, "description") for name, path in paths.items() if path.is_file()}
+        score(job)
+    stored, place = (
+        load_json(Path(job.output), "scores"),
+        {"dataset": job.dataset, "method": job.method},
+    )
+    return {name: [place | row for row in stored[part]] for name, part in names.items()}
 
 
 def _commit() -> str:
@@ -62,80 +52,107 @@ def _commit() -> str:
     return f"release {version('mlreduce')}"
 
 
-def _study(plan: Plan) -> dict[str, Any]:
-    config, described = plan.config, _descriptions(plan)
-    seconds = {job_key(job): _seconds(plan, job) for job in _finished(plan)}
-    missing = dict(plan.missing)
-    for name in (name for name in plan.sources if name not in described):
-        missing[name] = f"{name} is not converted. If that failed, its log says why."
-        if name in catalogue():
-            missing[name] += f" {missing_message(catalogue()[name], downloads_folder(config))}"
-    chosen = {name: plan.registry[name] for name in plan.methods}
-    unfinished = {(j.stage, j.dataset, j.method) for j in plan.jobs if not plan.is_finished(j)}
+def _entry(method: Method) -> dict[str, Any]:
+    fields = ("label", "role", "budget", "note", "version", "citation", "look")
+    follows = {"classifier": method.classifier.id} if method.classifier else {}
+    return (
+        {name: getattr(method, name) for name in fields} | {"settings": method.estimator} | follows
+    )
+
+
+def _declared(plan: Plan) -> dict[str, Any]:
+    """The part of study.json that is known before any job has run."""
+    chosen = [plan.registry[name] for name in plan.methods]
     return {
-        "study": config["name"],
+        "study": plan.config["name"],
         "generated": any(source.kind == "generated" for source in plan.sources.values()),
         "datasets": [*plan.sources, *plan.missing],
-        "missing_datasets": missing,
-        "unfinished": [
-            {"stage": stage, "dataset": dataset, "method": method}
-            for stage, dataset, method in sorted(unfinished)
-            if dataset in described
+        "methods": {each.id: _entry(each) for each in chosen if not each.ranks_features},
+        "rankers": {each.id: _entry(each) for each in chosen if each.ranks_features},
+        "metrics": METRIC_VERSIONS,
+        "development_datasets": plan.config["development_datasets"],
+        "config": {key: value for key, value in plan.config.items() if key not in _INCIDENTAL},
+        "incomplete": [
+            job.key
+            for job in plan.jobs
+            if plan.is_reused(job) and plan.reused[job.key].has_holes(job)
         ],
-        "methods": {
-            name: {
-                "label": method.label,
-                "role": method.role,
-                "budget": method.budget,
-                "note": method.note,
-                "settings": method.estimator,
-            }
-            for name, method in chosen.items()
-            if not method.ranks_features
-        },
-        "rankers": {
-            name: {"label": method.label, "role": method.role}
-            for name, method in chosen.items()
-            if method.ranks_features
-        },
-        "development_datasets": config["development_datasets"],
-        "config": recorded_config(plan),
-        "provenance": {
-            "commit": _commit(),
-            "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
-            "machine": f"{platform.system()} {platform.machine()}",
-            "checksums": {name: each["checksums"] for name, each in described.items()},
-            "seconds": round(sum(seconds.values())),
-        },
-        "jobs": seconds,
     }
 
 
-def collect(config: Mapping[str, Any], stages: list[str], expected: str | None = None) -> None:
-    """Write the files of these stages from whatever has finished."""
-    plan = Plan(config)
+def _holes(plan: Plan, converted: list[str]) -> dict[str, Any]:
+    missing = dict(plan.missing)
+    for name in (name for name in plan.sources if name not in converted):
+        missing[name] = f"{name} is not converted. If that failed, its log says why."
+        if name in catalogue():
+            missing[name] += f" {missing_message(catalogue()[name], downloads_folder(plan.config))}"
+    jobs = (job for job in plan.jobs if job.dataset in converted and not plan.is_finished(job))
+    unfinished = sorted({(job.stage, job.dataset, job.method) for job in jobs})
+    fields = ("stage", "dataset", "method")
+    return {
+        "missing_datasets": missing,
+        "unfinished": [dict(zip(fields, job, strict=True)) for job in unfinished],
+    }
+
+
+def stamps(plan: Plan) -> list[str]:
+    """The files that mark the tables as current: without the curves, and with them."""
+    waited_for = [
+        job for job in plan.jobs if not plan.config["finished_only"] or plan.is_finished(job)
+    ]
+    key = digest([_declared(plan), [job.output for job in waited_for], sorted(plan.reused)])
+    return [f"{plan.results}/stamps/{scope}.{key}" for scope in ("scores", "curves")]
+
+
+def collect(plan: Plan, current: list[str]) -> None:
+    """Write all files from whatever has finished, and leave these stamps alone on them."""
     folder = Path(plan.results)
-    if expected and expected != contents(plan, stages[0]):
-        raise InputError("The code or the data changed during the run. Run the study again.")
+    shutil.rmtree(folder / "stamps", ignore_errors=True)
     # It describes the other files, so it goes first and is written last.
     (folder / "study.json").unlink(missing_ok=True)
-    for stage in stages:
-        Path(stamp(plan, stage)).unlink(missing_ok=True)
-        if stage == "study":
-            save_json(folder / "study.json", "study", _study(plan))
-        elif stage == "datasets":
-            described = _descriptions(plan)
-            write_table(folder, "datasets.csv", (d["characteristics"] for d in described.values()))
-            labels = (
-                {"dataset": name, "label": label, "positives": count}
-                for name, each in described.items()
-                for label, count in enumerate(each["positives"])
-            )
-            write_table(folder, "labels.csv", labels)
-        else:
-            for name in STAGE_FILES[stage]:
-                write_table(folder, name, _job_rows(plan, stage, name))
-        # Files gathered outside a rule get no stamp, so the next run gathers them again.
-        if expected:
-            facts = {"files": STAGE_FILES[stage], "contents": expected}
-            save_json(Path(stamp(plan, stage)), "stamp", facts)
+    tables: dict[str, list[Row]] = defaultdict(list)
+    checksums, seconds = {}, {}
+    for name, source in plan.sources.items():
+        if not Path(source.description).is_file():
+            continue
+        described = load_json(Path(source.description), "description")
+        checksums[name] = described["checksums"]
+        tables["datasets.csv"].append(described["characteristics"])
+        tables["labels.csv"] += [
+            {"dataset": name, "label": label, "positives": count}
+            for label, count in enumerate(described["positives"])
+        ]
+        for job in (job for job in plan.jobs if job.dataset == name and plan.is_finished(job)):
+            found = _job_tables(plan, job)
+            for table, rows in found.items():
+                tables[table] += rows
+            times = (row["seconds"] for row in found[STAGE_TABLES[job.stage]])
+            reused = plan.reused.get(job.key)
+            seconds[job.key] = reused.seconds[job.key] if reused else round(sum(times), 1)
+    earlier = [each.facts["provenance"] for each in set(plan.reused.values())]
+    provenance = {
+        "commit": _commit(),
+        "reused_commits": sorted(
+            {c for each in earlier for c in (each["commit"], *each.get("reused_commits", []))}
+        ),
+        "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
+        "machine": f"{platform.system()} {platform.machine()}",
+        "checksums": checksums,
+        "seconds": round(sum(seconds.values())),
+    }
+    counts = {name: write_table(folder, name, tables[name]) for name in COLUMNS}
+    facts = {"provenance": provenance, "rows": counts, "jobs": seconds}
+    save_json(
+        folder / "study.json", "study", _declared(plan) | _holes(plan, list(checksums)) | facts
+    )
+    for stamp in current:
+        save_json(Path(stamp), "stamp", {})
+
+
+def publish(results: str, reference: str) -> None:
+    """Make a study's scores the reference, which is committed."""
+    if load_folder(Path(results))[0]["generated"]:
+        raise InputError(f"{results} holds scores on generated data, which are no reference.")
+    for name in FILES:
+        with atomic(Path(reference, name)) as scratch:
+            shutil.copyfile(Path(results, name), scratch)

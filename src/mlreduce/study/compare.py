@@ -1,8 +1,7 @@
-"""Cross-validating some methods on one file: a study's jobs, run here and without Snakemake."""
+"""Cross-validating some methods on one dataset: a study's steps, run here without Snakemake."""
 
 from collections.abc import Mapping
-from contextlib import chdir
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,42 +9,62 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from mlreduce.datasets.options import label_file, parse_options
+from mlreduce.datasets.catalogue import catalogue
 from mlreduce.errors import InputError
 from mlreduce.results.storage import load_json
 from mlreduce.study.folds import write_folds
 from mlreduce.study.plan import Plan
-from mlreduce.study.runner import run_folds
-from mlreduce.study.sources import convert
+from mlreduce.study.predicting import predict
+from mlreduce.study.scoring import score
+from mlreduce.study.sources import convert, download
 
 _SHOWN = ["f1", "f1_macro", "f1_micro", "reduction", "row_reduction", "seconds"]
+
+
+def prepare(plan: Plan) -> None:
+    """Download, convert and split the plan's datasets."""
+    for source in plan.sources.values():
+        if source.kind == "catalogue":
+            download(source.name, plan.config)
+        convert(source, plan.config)
+    for job in {job.folds: job for job in plan.jobs}.values():
+        write_folds(job.source.converted, job.protocol, job.repeats, job.folds)
 
 
 def compare(
     path: Path, options: Mapping[str, Any], config: Mapping[str, Any]
 ) -> tuple[pd.DataFrame, list[str]]:
     """Each method's mean scores over the folds, and why any method failed."""
-    entry = {**options, "path": str(path.absolute())}
-    if xml := label_file(path, parse_options(path, options)):
-        entry["labels"] = str(xml.absolute())
-    name = f"file {path.name}"
+    name, own = str(path), {}
+    if name not in catalogue() or path.is_file():
+        name = f"file {path.name}"
+        own[name] = {**options, "path": str(path)}
+    plan = Plan({**config, "datasets": [name], "own_datasets": own, "curves": None})
+    for job in (job for job in plan.jobs if job.stage == "ranking"):
+        if job.method in plan.config["methods"]:
+            raise InputError(
+                f"{job.method} ranks features. Rankers are compared by `mlreduce study`."
+            )
     rows, failures = [], []
-    with TemporaryDirectory() as scratch, chdir(scratch):
-        plan = Plan({**config, "datasets": [name], "own_datasets": {name: entry}})
-        jobs = [job for job in plan.jobs if job.stage == "method"]
-        for method in set(plan.config["methods"]) - {"all", *(job.method for job in jobs)}:
-            raise InputError(f"{method} ranks features. Rankers are compared by `mlreduce study`.")
-        convert(asdict(plan.sources[name]), downloads=".", mirror=None)
-        write_folds(**plan.folds[jobs[0].folds])
-        with tqdm(total=sum(job.n_folds for job in jobs), unit="fold", leave=False) as progress:
-            for job in jobs:
-                progress.set_description(job.method)
-                try:
-                    run_folds(job, plan.config["threads"], lambda _: progress.update())
-                except ValueError as error:
-                    failures.append(f"{job.method} failed: {error}")
-                    continue
-                scores = load_json(Path(job.output), "scores")["scores"]
-                rows += [{"method": job.method, **row} for row in scores]
+    with TemporaryDirectory() as scratch:
+        source = replace(plan.sources[name], folder=scratch)
+        moved = {"source": source, "results": scratch}
+        plan.sources = {name: source}
+        plan.jobs = [
+            replace(job, **moved, sized_like=job.sized_like and replace(job.sized_like, **moved))
+            for job in plan.jobs
+            if job.stage == "method"
+        ]
+        prepare(plan)
+        for job in (progress := tqdm(plan.jobs, unit="method", leave=False)):
+            progress.set_description(job.method)
+            try:
+                predict(job, plan.config["threads"])
+            except ValueError as error:
+                failures.append(f"{job.method} failed: {error}")
+                continue
+            score(job)
+            scores = load_json(Path(job.output), "scores")["scores"]
+            rows += [{"method": job.method, **row} for row in scores]
     table = pd.DataFrame(rows, columns=["method", *_SHOWN])
     return table.groupby("method", sort=False).mean(), failures

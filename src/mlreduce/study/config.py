@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import jsonschema
+import fastjsonschema
 import yaml
 
 from mlreduce.errors import InputError, unknown
@@ -35,7 +35,7 @@ def _from_text(text: str, kinds: list[str]) -> Any:
     word = text.strip().lower()
     if "boolean" in kinds and word in _WORDS:
         return _WORDS[word]
-    if "null" in kinds and word in ("null", "none"):
+    if ("null" in kinds or kinds == ["object"]) and word in ("null", "none", "~"):
         return None
     for kind, convert in (("integer", int), ("number", float)):
         try:
@@ -57,11 +57,13 @@ def _typed(value: Any, schema: Mapping[str, Any], where: str) -> Any:
         value = _from_text(value, kinds)
     if isinstance(value, float) and kinds == ["integer"] and value.is_integer():
         value = int(value)
+    # An argument may hold further arguments, at any depth.
+    inner = schema if {"array", "object"} <= set(kinds) else {}
     if isinstance(value, list):
-        return [_typed(item, schema.get("items", {}), where) for item in value]
+        return [_typed(item, schema.get("items", inner), where) for item in value]
     if not isinstance(value, Mapping):
         return value
-    known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
+    known, others = schema.get("properties", {}), schema.get("additionalProperties", inner)
     for key in value:
         if others is False and key not in known:
             raise unknown(f"config key{f' under {where[1:]}' if where else ''}", key, known)
@@ -78,13 +80,13 @@ def resolve(user: Mapping[str, Any]) -> Config:
     if study not in studies:
         raise unknown("study", study, studies)
     schema = _read("workflow/schemas/config.schema.yaml")
-    merged = _merged(_merged(defaults, _read(f"config/studies/{study}.yaml")), user)
+    base = _merged(defaults, _read(f"config/studies/{study}.yaml"))
+    merged = _merged(base, _typed(user, schema, ""))
     config = _typed({"name": study, **merged}, schema, "")
-    error = jsonschema.exceptions.best_match(
-        jsonschema.Draft202012Validator(schema).iter_errors(config)
-    )
-    if error:
-        raise InputError(f"Config key {'.'.join(map(str, error.absolute_path))}: {error.message}.")
+    try:
+        fastjsonschema.validate(schema, config)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise InputError(f"Config key {error.message.removeprefix('data.')}.") from None
     name = config["name"]
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII) or name in ("printed", "reference"):
         raise InputError(

@@ -1,8 +1,7 @@
 """Rough time and memory of a job, from the dataset's size. They order and size jobs, no more."""
 
 from mlreduce.study.datasets import Source
-
-START_UP_SECONDS = 2
+from mlreduce.study.job import Job
 
 
 def fold_seconds(cost: str, source: Source, evaluations: int | None) -> float:
@@ -25,6 +24,12 @@ def fold_seconds(cost: str, source: Source, evaluations: int | None) -> float:
         "ranking": 8 * neighbours,
         "foreign": 1 + 10 * trees,
     }[cost]
+
+
+def job_seconds(job: Job) -> float:
+    steps = [step for point in job.points for step in (point, point.classifier) if step]
+    a_fold = sum(fold_seconds(step.cost, job.source, step.budget) for step in steps)
+    return job.fold_count(job.source.rows) * a_fold
 
 
 def memory_mb(source: Source, threads: int) -> int:

@@ -1,17 +1,16 @@
 """Which datasets a study uses, and where their converted files go. Reads no dataset."""
 
-import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue, locate, missing_message
-from mlreduce.datasets.generated import GENERATED
+from mlreduce.datasets.generated import GENERATED, GENERATOR_VERSION
 from mlreduce.datasets.options import source_files
 from mlreduce.errors import InputError, unknown
-from mlreduce.fingerprint import digest, file_digest, source_file
+from mlreduce.results.storage import load_json
 from mlreduce.study.config import Config
+from mlreduce.study.identity import checksum, digest
 
 
 @dataclass(frozen=True)
@@ -20,11 +19,10 @@ class Source:
     kind: str  # "catalogue", "generated" or "own"
     key: str  # changes with the content
     folder: str
-    rows: int
-    inputs: int
-    labels: int
-    convert_mb: int
-    options: dict[str, Any] | None = None
+    rows: int = 0
+    inputs: int = 1000
+    labels: int = 20
+    convert_mb: int = 500
 
     @property
     def stem(self) -> str:
@@ -44,14 +42,6 @@ def file_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:60]
 
 
-def checksum(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
-
-
 def downloads_folder(config: Config) -> Path:
     return Path(config["data_folder"], "downloads")
 
@@ -63,30 +53,41 @@ def dataset_names(config: Config) -> list[str]:
     return [*built_in, *config["own_datasets"]]
 
 
+def own_options(name: str, config: Config) -> tuple[str, Config]:
+    options = dict(config["own_datasets"][name])
+    return options.pop("path"), options
+
+
+def _own(name: str, config: Config, folder: str) -> Source:
+    path, options = own_options(name, config)
+    files = source_files(path, options)
+    # Format version 1 could take fragments of a cell for tags, so those results are not reused.
+    reader = [2] if "tags" in options else []
+    found = Source(name, "own", digest([name, [*map(checksum, files)], options, *reader]), folder)
+    size = files[0].stat().st_size
+    # The file's size stands in for its rows until it is converted.
+    rows = max(100, size // 1000)
+    if Path(found.description).is_file():
+        rows = load_json(Path(found.description), "description")["characteristics"]["instances"]
+    return replace(found, rows=rows, convert_mb=1000 + size // 30_000)
+
+
 def source(name: str, config: Config) -> Source:
     folder = Path(config["data_folder"], "converted").as_posix()
     if name in config["own_datasets"]:
-        options = dict(config["own_datasets"][name])
-        files = source_files(options.pop("path"), options)
-        key = digest([name, [checksum(file) for file in files], options])
-        # The shape is unknown before conversion, so the file's size stands in for it.
-        size = files[0].stat().st_size
-        shape = (max(100, size // 1000), 1000, 20, 1000 + size // 30_000)
-        return Source(name, "own", key, folder, *shape, config["own_datasets"][name])
+        return _own(name, config, folder)
     if name in GENERATED:
-        made = GENERATED[name]
-        shape = (made.instances, made.inputs, made.labels, 500)
-        return Source(
-            name,
-            "generated",
-            digest([name, file_digest(source_file("mlreduce.datasets.generated"))]),
-            folder,
-            *shape,
-        )
+        made, key = GENERATED[name], digest([name, GENERATOR_VERSION])
+        return Source(name, "generated", key, folder, made.instances, made.inputs, made.labels)
     entry = catalogue()[name]
     key = digest([name, [file.sha256 or file.git_sha1 for file in entry.files]])
     shape = (entry.instances, entry.inputs, entry.labels, entry.convert_mb)
-    return Source(name, "catalogue", key, folder, *shape)
+    pinned = Source(name, "catalogue", key, folder, *shape)
+    files = locate(entry, downloads_folder(config), config["mirror"]) or []
+    is_second = entry.second_source and [file.name for file in files] == [entry.second_source.name]
+    if is_second and not Path(pinned.converted).is_file():
+        return replace(pinned, key=digest([name, [*map(checksum, files)]]))
+    return pinned
 
 
 def choose_datasets(config: Config) -> tuple[dict[str, Source], dict[str, str]]:
@@ -104,7 +105,9 @@ def choose_datasets(config: Config) -> tuple[dict[str, Source], dict[str, str]]:
             found = source(name, config)
             at_hand = found.kind != "catalogue" or Path(found.converted).is_file()
             at_hand = at_hand or bool(locate(catalogue()[name], downloads_folder(config), mirror))
-            if at_hand or not (config["offline"] or word == "available"):
+            if at_hand or not (
+                config["offline"] or word == "available" or catalogue()[name].withdrawn
+            ):
                 sources[name] = found
             else:
                 missing[name] = missing_message(catalogue()[name], downloads_folder(config))

@@ -9,6 +9,7 @@ from mlreduce.datasets.dataset import load_dataset
 from mlreduce.datasets.folds import holdouts, random_folds, stratified_folds
 from mlreduce.errors import InputError
 from mlreduce.results.storage import load_arrays, save_arrays
+from mlreduce.study.identity import derived_seed
 
 UNUSED, TRAIN, TEST = -1, 0, 1
 _TEST_SHARE = 0.3
@@ -34,9 +35,12 @@ def split(Y: np.ndarray, protocol: dict[str, Any]) -> np.ndarray:
     return roles
 
 
-def write_folds(data: str, protocol: dict[str, Any], output: str) -> None:
-    roles = split(load_dataset(Path(data)).Y, protocol)
-    save_arrays(Path(output), "folds", protocol, {"roles": roles})
+def write_folds(data: str, protocol: dict[str, Any], repeats: int, output: str) -> None:
+    """Each repeat splits anew, and adds its folds to those before."""
+    Y, first = load_dataset(Path(data)).Y, protocol["seed"]
+    seeds = [first, *(derived_seed(first, repeat) for repeat in range(1, repeats))]
+    roles = np.concatenate([split(Y, protocol | {"seed": seed}) for seed in seeds])
+    save_arrays(Path(output), "folds", protocol | {"repeats": repeats}, {"roles": roles})
 
 
 def load_folds(path: Path) -> np.ndarray:

@@ -1,37 +1,116 @@
-"""A job: one method on one dataset. Each fold is saved as it ends, so that a killed job resumes."""
+"""A job: one method on one dataset. Its folders are named by a digest of what they depend on.
 
-from dataclasses import dataclass, field
+So a change of settings leads to a new folder, and nothing else makes a job run again.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mlreduce.fingerprint import digest
+from mlreduce.methods import Method
+from mlreduce.metrics import METRICS
+from mlreduce.study.datasets import Source, file_name
+from mlreduce.study.identity import digest, step_identity
+
+LARGE_ROWS = 4000
+METRIC_VERSIONS = {name: metric.version for name, metric in METRICS.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     stage: str  # "method", "ranking" or "curve"
-    dataset: str
-    method: str
-    variant: str  # the protocol of a ranking, or the name of a curve
-    data: str
-    folds: str
-    n_folds: int
+    variant: str  # the protocol, or the name of a curve
+    source: Source
+    points: list[Method]  # one; for a curve, one for each value
+    values: list[float]  # a curve's values, or a ranking's percents
+    protocol: dict[str, Any]
     seed: int
-    estimators: list[dict[str, Any]]  # one; for a curve, one for each value
-    values: list[float] = field(default_factory=list)  # a curve's values, a ranking's percents
-    classifier: dict[str, Any] | None = None  # what follows a ranking
-    sized_like: str | None = None  # the scores of the job whose number of rows this one keeps
-    code: str = ""  # its digest when the job was planned
-    output: str = ""  # the scores; the folds' records lie beside them
+    label_noise: float
+    results: str
+    # These say how many folds run, and change none of them, so they are no part of the keys.
+    repeats: int
+    n_folds: int
+    large_folds: int
+    sized_like: "Job | None" = None
 
-    def record_path(self, estimator: int, fold: int) -> Path:
-        point = f"point-{estimator}-" if self.stage == "curve" else ""
-        return Path(self.output).with_name(f"{point}fold-{fold}.npz")
+    @property
+    def dataset(self) -> str:
+        return self.source.name
 
-    def runs(self) -> list[tuple[int, int]]:
-        return [(i, fold) for i in range(len(self.estimators)) for fold in range(self.n_folds)]
+    @property
+    def method(self) -> str:
+        return self.points[0].id
 
+    def _key(self, *parts: Any) -> str:
+        like = self.sized_like and self.sized_like.reductions
+        data = [self.source.key, self.protocol, self.seed, float(self.label_noise)]
+        return digest([*data, like and Path(like[0]).suffix, *parts])
 
-def derived_seed(*axes: Any) -> int:
-    """A seed that depends on these values alone, so that a new dataset changes no other result."""
-    return int(digest(axes), 16) % 2**31
+    def _folder(self, top: str, method: str, variant: str, key: str) -> str:
+        name = ".".join(map(file_name, (self.dataset, variant, key)))
+        return f"{self.results}/{top}/{file_name(method)}/{name}"
+
+    @cached_property
+    def key(self) -> str:
+        points = [
+            [step_identity(each), each.percent, each.classifier and step_identity(each.classifier)]
+            for each in self.points
+        ]
+        return self._key(self.stage, self.method, self.variant, points, [*map(float, self.values)])
+
+    @cached_property
+    def reductions(self) -> list[str]:
+        """Each point's folder of reductions, which every classifier shares; none if it has none."""
+        kind = self.protocol["kind"]
+        return [
+            self._folder(
+                "reductions", each.reducer or each.id, kind, self._key(step_identity(each))
+            )
+            for each in self.points
+            if each.kind != "classifier"
+        ]
+
+    @cached_property
+    def folder(self) -> str:
+        return self._folder(f"{self.stage}s", self.method, self.variant, self.key)
+
+    @cached_property
+    def folds(self) -> str:
+        key = digest([self.source.key, self.protocol, self.repeats])
+        return f"{self.results}/folds/{file_name(self.dataset)}.{self.protocol['kind']}.{key}.npz"
+
+    @property
+    def _span(self) -> str:
+        on_large = f"-or-{self.large_folds}" if self.large_folds < self.n_folds else ""
+        return f"{self.n_folds}{on_large}"
+
+    @property
+    def reduced(self) -> str | None:
+        """The file that marks the end of reducing. A curve reduces point by point as it goes."""
+        reduces = self.reductions and self.stage != "curve"
+        return f"{self.reductions[0]}/reduced.{self._span}" if reduces else None
+
+    @property
+    def predicted(self) -> str:
+        return f"{self.folder}/predicted.{self._span}"
+
+    @cached_property
+    def output(self) -> str:
+        """The scores."""
+        return f"{self.folder}/scores.{self._span}.{digest(METRIC_VERSIONS)[:6]}.json"
+
+    def fold_count(self, rows: int) -> int:
+        return min(self.n_folds, self.large_folds) if rows >= LARGE_ROWS else self.n_folds
+
+    def runs(self, rows: int | None = None) -> list[tuple[int, int]]:
+        """Every (point, fold), on a dataset of so many rows."""
+        folds = range(self.fold_count(rows or self.source.rows))
+        return [(point, fold) for point in range(len(self.points)) for fold in folds]
+
+    def record_path(self, point: int, fold: int) -> Path:
+        prefix = f"point-{point}-" if self.stage == "curve" else ""
+        return Path(self.folder, f"{prefix}fold-{fold}.npz")
+
+    def reduction_path(self, point: int, fold: int) -> Path:
+        return Path(self.reductions[point], f"fold-{fold}.npz")

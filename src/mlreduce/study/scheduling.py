@@ -1,73 +1,96 @@
-"""What the rules need from a plan: commands, rule names and resources."""
+"""What the rules need from a plan: their names, their files and their resources."""
 
-import json
 import re
-import shlex
-import sys
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from mlreduce.study.costs import memory_mb
+from filelock import FileLock, Timeout
+
+from mlreduce.errors import InputError
+from mlreduce.study.costs import job_seconds, memory_mb
 from mlreduce.study.job import Job
 from mlreduce.study.plan import Plan
 
-PYTHON = shlex.quote(sys.executable)
 # A shorter job gains too little from threads to make others wait for its cores.
 _THREADED_FROM_SECONDS = 300
 
 
-def command(step: str, **arguments: Any) -> str:
-    return f"{PYTHON} -m mlreduce.study {step} {shlex.quote(json.dumps(arguments, default=str))}"
-
-
-def job_command(job: Job) -> str:
-    return command("job", **asdict(job))
-
-
-def rule_groups(plan: Plan) -> dict[str, list[Job]]:
-    """The jobs by rule: one rule a method, and one a curve."""
+def _by_rule(jobs: Iterable[Job], owner: Callable[[Job], tuple[str, str]]) -> dict[str, list[Job]]:
+    """The jobs by their owner's prefix and id, made a rule's name. Like names are kept apart."""
     groups: dict[tuple[str, str], list[Job]] = {}
-    for job in plan.jobs:
-        prefix = "own_" if plan.registry[job.method].role == "own" else ""
-        owner = ("curve_", job.variant) if job.stage == "curve" else (prefix, job.method)
-        groups.setdefault(owner, []).append(job)
+    for job in jobs:
+        groups.setdefault(owner(job), []).append(job)
     rules: dict[str, list[Job]] = {}
-    for owner, jobs in groups.items():
-        name = re.sub(r"\W", "_", "".join(owner), flags=re.ASCII)
+    for parts, members in groups.items():
+        name = re.sub(r"\W", "_", "".join(parts), flags=re.ASCII)
         while name in rules:
             name += "_"
-        rules[name] = jobs
+        rules[name] = members
     return rules
 
 
+def predicting_rules(plan: Plan) -> dict[str, list[Job]]:
+    """One rule a method, and one a curve."""
+
+    def owner(job: Job) -> tuple[str, str]:
+        prefix = "own_" if job.points[0].role == "own" else ""
+        return ("curve_", job.variant) if job.stage == "curve" else (prefix, job.method)
+
+    return _by_rule(plan.jobs, owner)
+
+
+def reducing_rules(plan: Plan) -> dict[str, list[Job]]:
+    jobs = (each for job in plan.jobs for each in (job.sized_like, job) if each and each.reduced)
+    return _by_rule(jobs, lambda job: ("reduce_", job.points[0].reducer or job.method))
+
+
+def lost_records(job: Job) -> Iterator[tuple[str, tuple[str, Job, tuple[int, int]]]]:
+    """The files that finished steps have lost, each with its step, its job and its run."""
+    for step, mark, path_of in (
+        ("study.reducing:reduce", job.reduced, job.reduction_path),
+        ("study.predicting:predict", job.predicted, job.record_path),
+    ):
+        for run in job.runs() if mark and Path(mark).is_file() else []:
+            if not path_of(*run).is_file():
+                yield path_of(*run).as_posix(), (step, job, run)
+
+
 def job_threads(plan: Plan, job: Job) -> int:
-    long = plan.seconds(job) > _THREADED_FROM_SECONDS
-    return min(plan.config["threads"], len(job.runs())) if long else 1
+    is_long = job_seconds(job) > _THREADED_FROM_SECONDS
+    return min(plan.config["threads"], len(job.runs())) if is_long else 1
 
 
-def job_memory_mb(plan: Plan, job: Job, threads: int, attempt: int) -> int:
-    return memory_mb(plan.sources[job.dataset], threads) * 2 ** (attempt - 1)
+def job_memory_mb(job: Job, threads: int, attempt: int) -> int:
+    return memory_mb(job.source, threads) * 2 ** (attempt - 1)
 
 
-def job_minutes(plan: Plan, job: Job, threads: int, attempt: int) -> int:
+def job_minutes(job: Job, threads: int, attempt: int) -> int:
     """Generous, because the estimate is rough and the first job on a node compiles."""
-    return round(15 + 4 * plan.seconds(job) / threads / 60) * 2 ** (attempt - 1)
+    return round(15 + 4 * job_seconds(job) / threads / 60) * 2 ** (attempt - 1)
 
 
-def reopen_damaged_jobs(plan: Plan) -> None:
-    """Drop the scores of a job that has lost a fold's record, so that it makes that fold again."""
-    for job in plan.jobs:
-        scores = Path(job.output)
-        if scores.is_file() and not all(job.record_path(*run).is_file() for run in job.runs()):
-            scores.unlink()
+def claim(results: Path) -> FileLock:
+    """Lock a results folder, and clear what a killed run left half written.
+
+    The system frees this lock when its process ends in any way, which Snakemake's own outlives.
+    """
+    lock = FileLock(results / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        message = f"Another run is working in {results}. Wait for it, or set another `name`."
+        raise InputError(message) from None
+    for leftover in results.rglob(".*.part.*"):
+        leftover.unlink(missing_ok=True)
+    return lock
 
 
 def drop_default_rate_limit(scheduler: Any) -> None:
     """Under a limit, each finished job leaves Snakemake a timer that polls until the run ends.
 
-    A thousand of them fill a core. A limit that the user has set stays.
+    A thousand of them fill a core, and no option lifts the limit. One that the user has set stays.
     """
-    limit = scheduler.workflow.scheduling_settings.max_jobs_per_timespan
+    limit = scheduler.job_rate_limiter
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         scheduler.job_rate_limiter = None

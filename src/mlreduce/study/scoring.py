@@ -1,40 +1,48 @@
-"""From a fold's saved record to rows of the score tables."""
+"""The third step: from saved answers and the truth to rows of the score tables. It fits nothing."""
 
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
-from mlreduce.metrics import f1_scores, ranking_scores
+from mlreduce.metrics import all_scores
+from mlreduce.results.records import Record
+from mlreduce.results.storage import save_json
+from mlreduce.results.tables import COSTS, Row
+from mlreduce.study.job import Job
+from mlreduce.study.training import folds_of
 
-Rows = list[dict[str, Any]]
-_COPIED = ("reduction", "row_reduction", "evaluations", "seconds")
+_COPIED = ("reduction", "row_reduction", "evaluations", "seconds", *COSTS)
 
 
-def score_rows(job: Any, index: int, fold: int, record: Any, Y: np.ndarray) -> Rows:
-    truth, predictions = Y[record.arrays["test_rows"]], record.arrays["predictions"]
-    if job.stage == "ranking":
-        shared = {"protocol": job.variant, "fold": fold}
-        shared["seconds"] = record.facts["seconds"] / len(job.values)
+def _score_rows(job: Job, point: int, record: Record, Y: np.ndarray) -> list[Row]:
+    facts, arrays = record.facts, record.arrays
+    truth, predictions, confidences = (
+        Y[arrays["test_rows"]],
+        arrays["predictions"],
+        arrays.get("confidences"),
+    )
+    if job.stage != "ranking":
+        place = {"curve": job.variant, "value": job.values[point]} if job.stage == "curve" else {}
         return [
-            {**shared, "percent": percent, **ranking_scores(truth, predicted, confidences)}
-            for percent, predicted, confidences in zip(
-                job.values, predictions, record.arrays["confidences"], strict=True
-            )
+            place | all_scores(truth, predictions, confidences) | {n: facts[n] for n in _COPIED}
         ]
-    point = {"curve": job.variant, "value": job.values[index]} if job.stage == "curve" else {}
-    facts = {name: record.facts[name] for name in _COPIED}
-    return [{**point, "fold": fold, **f1_scores(truth, predictions), **facts}]
+    return [
+        {"protocol": job.variant, "percent": percent, "seconds": facts["seconds"] / len(job.values)}
+        | all_scores(truth, predictions[i], arrays["confidences"][i], empty=1.0)
+        | {name: facts[name][i] for name in COSTS}
+        for i, percent in enumerate(job.values)
+    ]
 
 
-def fitness_rows(record: Any) -> Rows:
+def _fitness_rows(record: Record) -> list[Row]:
     """The best fitness so far, at evaluations spaced evenly on a logarithmic scale."""
-    history = record.arrays.get("history", [])
+    history = record.arrays.get("history", np.empty(0))
     steps = [step * 10**power for power in range(8) for step in (1, 1.5, 2.5, 3.5, 5, 7)]
     marks = sorted({int(min(step, len(history))) for step in steps} - {0})
     return [{"evaluation": mark, "fitness": float(history[mark - 1])} for mark in marks]
 
 
-def selection_rows(record: Any, Y: np.ndarray) -> Rows:
+def _selection_rows(record: Record, Y: np.ndarray) -> list[Row]:
     if "selection" not in record.arrays:
         return []
     kept, positive = record.arrays["selection"], Y == 1
@@ -42,3 +50,16 @@ def selection_rows(record: Any, Y: np.ndarray) -> Rows:
     names = ("label", "positives", "negatives", "kept_positives", "kept_negatives")
     table = np.column_stack([np.arange(Y.shape[1]), *(each.sum(axis=0) for each in cells)])
     return [dict(zip(names, row, strict=True)) for row in table.tolist()]
+
+
+def score(job: Job) -> None:
+    folds = folds_of(job)
+    tables: dict[str, list[Row]] = {"scores": [], "fitness": [], "selections": []}
+    for point, number in job.runs(len(folds[0].roles)):
+        record, fold = Record.load(job.record_path(point, number)), folds[number]
+        rows = _score_rows(job, point, record, fold.data.Y)
+        tables["scores"] += [{"fold": number, **row} for row in rows]
+        if job.stage == "method" and number == 0:
+            tables["fitness"] = _fitness_rows(record)
+            tables["selections"] = _selection_rows(record, fold.training_labels())
+    save_json(Path(job.output), "scores", tables)

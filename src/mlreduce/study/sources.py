@@ -1,8 +1,7 @@
-"""The workflow's steps that fetch a dataset and convert it, once, to a compact file."""
+"""The steps that fetch a dataset and convert it, once, to a compact file."""
 
 import warnings
 from pathlib import Path
-from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.characteristics import characteristics
@@ -12,35 +11,40 @@ from mlreduce.datasets.download import fetch
 from mlreduce.datasets.generated import generate
 from mlreduce.datasets.load import load
 from mlreduce.datasets.options import source_files
+from mlreduce.errors import InputError
 from mlreduce.results.storage import save_json
-from mlreduce.study.datasets import Source, checksum
-from mlreduce.study.fitting import missing_values
+from mlreduce.study.config import Config
+from mlreduce.study.datasets import Source, downloads_folder, own_options, source
+from mlreduce.study.identity import checksum
+from mlreduce.study.training import missing_values
 
 
-def download(name: str, downloads: str, mirror: str | None, offline: bool) -> None:
-    fetch(catalogue()[name], Path(downloads), Path(mirror) if mirror else None, offline)
+def download(name: str, config: Config) -> list[Path]:
+    return fetch(catalogue()[name], downloads_folder(config), config["mirror"], config["offline"])
 
 
-def convert(source: dict[str, Any], downloads: str, mirror: str | None) -> None:
-    found = Source(**source)
-    family, files = found.name, []
-    if found.options is not None:
-        options = dict(found.options)
-        files = source_files(path := options.pop("path"), options)
-        data = load(path, **options)
-    elif found.kind == "generated":
-        data = generate(found.name)
+def convert(planned: Source, config: Config) -> None:
+    name = family = planned.name
+    if planned.kind == "own":
+        path, options = own_options(name, config)
+        files, data = source_files(path, options), load(path, **options)
+    elif planned.kind == "generated":
+        files, data = [], generate(name)
     else:
-        entry = catalogue()[found.name]
-        files = fetch(entry, Path(downloads), Path(mirror) if mirror else None, True)
+        entry, files = catalogue()[name], download(name, config | {"offline": True})
         data, family = convert_catalogued(entry, files), entry.family
+    if source(name, config).key != planned.key:
+        raise InputError(
+            f"{name}: {files[0]} is not the file that this run was planned with. It has changed, "
+            "or comes from another source. Run the study again to use it."
+        )
     if count := missing_values(data.X):
-        notice = f"{found.name}: {count} missing values will take their training fold's median."
+        notice = f"{name}: {count} missing values will take their training fold's median."
         warnings.warn(notice, stacklevel=1)
-    save_dataset(Path(found.converted), data)
+    save_dataset(Path(planned.converted), data)
     description = {
-        "characteristics": {"dataset": found.name, "family": family, **characteristics(data)},
+        "characteristics": {"dataset": name, "family": family, **characteristics(data)},
         "positives": data.Y.sum(axis=0).tolist(),
         "checksums": {file.name: checksum(file) for file in files},
     }
-    save_json(Path(found.description), "description", description)
+    save_json(Path(planned.description), "description", description)

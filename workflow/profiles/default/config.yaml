@@ -2,6 +2,9 @@
 keep-going: true
 show-failed-logs: true
 scheduler: greedy
-# Every file is written whole or not at all, so after a kill the same command can simply resume.
+quiet: [reason]
+# A rule's `run` only waits for a forked process, so it needs no Snakemake of its own.
+force-use-threads: true
+# Snakemake's lock outlives a kill. The workflow takes one that does not, so the same command resumes.
 nolock: true
 rerun-incomplete: true

@@ -12,5 +12,7 @@ default-resources:
 keep-going: true
 show-failed-logs: true
 scheduler: greedy
+quiet: [reason]
+force-use-threads: true
 nolock: true
 rerun-incomplete: true

@@ -1,0 +1,88 @@
+"""Which jobs a config asks for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mlreduce.errors import unknown
+from mlreduce.methods import Method
+from mlreduce.study.config import Config
+from mlreduce.study.datasets import Source
+from mlreduce.study.identity import derived_seed
+from mlreduce.study.job import Job
+
+
+def chosen_methods(config: Config, registry: dict[str, Method]) -> list[str]:
+    chosen = set(config["methods"])
+    for name in sorted(chosen - {"all", *registry}):
+        raise unknown("method", name, registry)
+    if "all" in chosen:
+        chosen = chosen - {"all"} | {n for n, each in registry.items() if each.runs_on != "request"}
+    chosen |= {registry[name].sized_like or name for name in chosen}
+    return [name for name in registry if name in chosen]
+
+
+def curve_points(name: str, curve: Config, registry: dict[str, Method]) -> list[Method]:
+    if name not in registry:
+        raise unknown("method in a curve", name, registry)
+    base = replace(registry[name], sized_like=None).with_settings(curve.get("settings", {}))
+    return [base.with_settings({curve["parameter"]: value}) for value in curve["values"]]
+
+
+@dataclass
+class Design:
+    config: Config
+    registry: dict[str, Method]
+    sources: dict[str, Source]
+
+    def jobs(self) -> Iterator[Job]:
+        methods = [self.registry[name] for name in chosen_methods(self.config, self.registry)]
+        for method in methods:
+            yield from self._ranking_jobs(method) if method.ranks_features else self._jobs(method)
+        for variant, curve in self.config["curves"].items():
+            for name in (method.id for method in methods if method.id in curve["methods"]):
+                points = curve_points(name, curve, self.registry)
+                for source in self._among(curve["datasets"]):
+                    job = self._job("curve", source, points, curve["split"], curve["values"])
+                    n_folds = min(job.n_folds, curve.get("folds", job.n_folds))
+                    yield replace(job, variant=variant, n_folds=n_folds)
+
+    def _among(self, names: list[str], method: str | None = None) -> list[Source]:
+        """The study's datasets among these. A method asked for by name runs on all of them."""
+        names = [*names, *self.config["small_datasets"]] if "small" in names else names
+        everywhere = "all" in names or method in self.config["methods"]
+        return [source for name, source in self.sources.items() if everywhere or name in names]
+
+    def _job(
+        self, stage: str, source: Source, points: list[Method], kind: str, values: list[float]
+    ) -> Job:
+        config, is_holdout = self.config, kind == "holdout"
+        protocol = {
+            "kind": kind,
+            "folds": config["ranking"]["holdout_repeats"] if is_holdout else config["folds"],
+            "stratified": config["stratified"] and not is_holdout,
+            "drop_unlabelled": config["drop_unlabelled"],
+            "seed": derived_seed(config["seed"], source.name),
+        }
+        repeats = config["repeats"] if kind == "cv" else 1
+        n_folds = 1 if kind == "inner" else repeats * protocol["folds"]
+        return Job(
+            stage, kind, source, points, values, protocol, config["seed"], config["label_noise"],
+            f"results/{config['name']}", repeats, n_folds,
+            config["large_folds"].get(points[0].id, n_folds),
+        )  # fmt: skip
+
+    def _jobs(self, method: Method) -> Iterator[Job]:
+        for source in self._among([method.runs_on], method.id):
+            job = self._job("method", source, [method], "cv", [])
+            like = method.sized_like and replace(job, points=[self.registry[method.sized_like]])
+            yield replace(job, sized_like=like or None)
+
+    def _ranking_jobs(self, ranker: Method) -> Iterator[Job]:
+        ranking = self.config["ranking"]
+        percents = [ranker.percent] if ranker.percent else ranking["percents"]
+        points = [replace(ranker, classifier=self.registry["ml-knn"])]
+        for kind, sources in (
+            ("cv", self._among([*ranking["datasets"], *self.config["own_datasets"]], ranker.id)),
+            ("holdout", self._among(ranking["holdout_datasets"])),
+        ):
+            yield from (self._job("ranking", source, points, kind, percents) for source in sources)

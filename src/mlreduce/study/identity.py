@@ -1,0 +1,96 @@
+"""What names a result: declared versions and arguments, and the bytes of users' own modules."""
+
+import ast
+import hashlib
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from mlreduce.errors import InputError
+from mlreduce.methods import DECLARED, Method
+from mlreduce.methods.specs import Spec, import_paths, look_in_working_folder
+
+# These are not watched, so that results outlive an upgrade. study.json records their versions.
+_LIBRARIES = {"mlreduce", "numba", "numpy", "pandas", "scipy", "sklearn", "skmultilearn"}
+_LIBRARIES |= sys.stdlib_module_names
+# An installed package of more files is watched without the packages that it imports.
+_MOST_FILES_PARSED = 60
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
+
+
+def derived_seed(*axes: Any) -> int:
+    """A seed that depends on these values alone, so that a new dataset changes no other result."""
+    return int(digest(axes), 16) % 2**31
+
+
+def checksum(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+
+
+def users_packages(estimator: Any) -> frozenset[str]:
+    return frozenset(path.partition(".")[0] for path in import_paths(estimator)) - _LIBRARIES
+
+
+def _files_of(package: str) -> list[Path]:
+    found = find_spec(package)
+    if found and found.submodule_search_locations:
+        files = (file for top in found.submodule_search_locations for file in Path(top).rglob("*"))
+        return sorted(file for file in files if file.suffix in (".py", ".so") and file.is_file())
+    return [Path(str(found.origin))] if found and found.has_location else []
+
+
+def _imports(file: Path) -> Iterator[str]:
+    # A file that does not parse cannot be imported either.
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield node.module.partition(".")[0]
+
+
+@cache
+def users_code(packages: frozenset[str]) -> list[str]:
+    """Checksums of these packages' files and of all that they import, wherever those lie."""
+    look_in_working_folder()
+    files: dict[str, list[Path]] = {}
+    waiting = set(packages)
+    while waiting := waiting - files.keys() - _LIBRARIES - {"__main__"}:
+        package = waiting.pop()
+        found = files[package] = _files_of(package)
+        if len(found) <= _MOST_FILES_PARSED or "site-packages" not in found[0].parts:
+            waiting.update(name for file in found for name in _imports(file))
+    return [checksum(file) for package in sorted(files) for file in files[package]]
+
+
+def raised_versions(method: Method) -> dict[str, int]:
+    """The versions above 1 of the method, and of the declared methods that it is built from."""
+    estimator: Spec = method.estimator
+    parts = set(import_paths(estimator if method.role == "own" else estimator["args"]))
+    # A user's module may call anything of ours.
+    related = [
+        other
+        for other in DECLARED.values()
+        if other.version > 1 and (other.estimator["class"] in parts or users_packages(estimator))
+    ]
+    return {
+        each.reducer or each.id: each.version for each in (*related, method) if each.version > 1
+    }
+
+
+def step_identity(method: Method) -> list[Any]:
+    """All that a method's first step depends on, without any classifier that follows it."""
+    code = users_code(users_packages(method.estimator))
+    return [method.reducer or method.id, method.estimator, raised_versions(method), code]

@@ -1,0 +1,125 @@
+"""The second step: train a classifier on a reduction, and save its answers on the test fold."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import has_fit_parameter
+
+from mlreduce.methods import Method
+from mlreduce.methods.specs import build
+from mlreduce.ranking.ranker import top_features
+from mlreduce.results.records import Record
+from mlreduce.results.tables import COSTS
+from mlreduce.selection.base import Selector
+from mlreduce.study.folds import TEST
+from mlreduce.study.identity import users_packages
+from mlreduce.study.job import Job
+from mlreduce.study.reducing import choices, is_ours, pickled_bytes, reduction
+from mlreduce.study.training import Fold, Run, clock, for_each_run
+from mlreduce.validation import binary_matrix
+
+
+def _confidences(model: Any, X: Any, labels: int) -> np.ndarray | None:
+    """Rows × labels of margins or probabilities, if the model has any."""
+    name = next(
+        (name for name in ("decision_function", "predict_proba") if hasattr(model, name)), ""
+    )
+    if not name:
+        return None
+    values = getattr(model, name)(X)
+    if isinstance(values, list) and np.ndim(values[0]) == 2:
+        # A matrix for each label, with a column for each class that it was trained on.
+        by_label = zip(values, model.classes_, strict=True)
+        values = np.column_stack([chances @ np.ravel(classes) for chances, classes in by_label])
+    values = np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=np.float64)
+    values = values.reshape(X.shape[0], -1)[:, -1:] if labels == 1 else values
+    return values if values.shape == (X.shape[0], labels) and not np.isnan(values).any() else None
+
+
+def _own_reduction(method: Method, model: Any, rows: int) -> dict[str, Any]:
+    """What a classifier dropped by itself. Of a user's, only what it tells is known."""
+    nested = model.get_params(deep=True).values() if hasattr(model, "get_params") else []
+    samplers = [
+        each for each in nested if isinstance(each, Selector) or hasattr(each, "fit_resample")
+    ]
+    removed = None if samplers or users_packages(method.estimator) else 0.0
+    if samplers and hasattr(model, "steps") and hasattr(samplers[-1], "sample_indices_"):
+        removed = 1 - len(samplers[-1].sample_indices_) / rows
+    facts = {name: getattr(model, f"{name}_", removed) for name in ("reduction", "row_reduction")}
+    facts = {name: value and float(value) for name, value in facts.items()}
+    evaluations = getattr(model, "n_evaluations_", 0 if removed == 0 else None)
+    return facts | {"evaluations": evaluations and int(evaluations)}
+
+
+def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """The facts of a reduction and of the classifier after it, as those of one method."""
+    facts = second | first
+    for name in ("reduction", "row_reduction"):
+        facts[name] = first[name] + (1 - first[name]) * (second[name] or 0)
+    facts["fit_seconds"] = first["seconds"] + second["fit_seconds"]
+    facts["predict_seconds"] = first.get("predict_seconds", 0) + second["predict_seconds"]
+    sizes = (first.get("model_bytes", 0), second["model_bytes"])
+    return facts | {"model_bytes": None if None in sizes else sum(sizes)}
+
+
+def predict_fold(method: Method, fold: Fold, reduced: Record | None = None) -> Record:
+    last = method.classifier or method
+    model, (X, Y, test) = build(last.estimator, fold.seed), fold.parts()
+    arrays, scaling, columns = reduced.arrays if reduced else {}, {}, None
+    if reduced and method.kind == "ranker":
+        columns = top_features(arrays["feature_scores"], method.percent or 100)
+        X, test = X[:, columns], test[:, columns]
+    elif reduced and method.kind == "feature-selector":
+        X, test = reduced.matrix("X"), reduced.matrix("test_X")
+    elif reduced and method.classifier:
+        # Rows and prototypes alike are scaled by the whole training fold.
+        scaling = {"scaled_like": X} if has_fit_parameter(model, "scaled_like") else {}
+        kept = arrays["selection"][:, 0] if "selection" in arrays else slice(None)
+        X, Y = reduced.matrix("X", X)[kept], reduced.matrix("Y", Y)[kept]
+    start = clock()
+    if reduced and not method.classifier:
+        model.fit_selected(X, Y, arrays["selection"])
+        facts = {"reduction": 0, "row_reduction": 0}
+    else:
+        model.fit(X, Y, **scaling)
+        facts = _own_reduction(last, model, len(Y)) | choices(model)
+    fitted = clock()
+    predictions = binary_matrix(model.predict(test), test.shape[0], "The prediction")
+    facts |= {"fit_seconds": fitted - start, "predict_seconds": clock() - fitted}
+    if predictions.shape[1] != Y.shape[1]:
+        raise ValueError(f"The prediction has {predictions.shape[1]} labels, not {Y.shape[1]}.")
+    needed = model.estimator_ if isinstance(model, Selector) and is_ours(model) else model
+    facts["model_bytes"] = pickled_bytes(needed if columns is None else (columns, needed))
+    facts = _joined(reduced.facts, facts) if reduced else facts
+    facts["seconds"] = facts["fit_seconds"] + facts["predict_seconds"]
+    answers = {"test_rows": np.flatnonzero(fold.roles == TEST), "predictions": predictions}
+    if (confidences := _confidences(model, test, Y.shape[1])) is not None:
+        answers["confidences"] = confidences
+    copied = arrays.keys() & {"selection", "history", "feature_scores"}
+    return Record(facts, answers | {name: arrays[name] for name in copied})
+
+
+def _at_each_percent(job: Job, fold: Fold, ranked: Record) -> Record:
+    """One record, whose answers and costs have an entry for each percentage."""
+    each = [predict_fold(replace(job.points[0], percent=p), fold, ranked) for p in job.values]
+    facts = {name: [one.facts[name] for one in each] for name in COSTS}
+    seconds = sum(one.facts["seconds"] for one in each) - (len(each) - 1) * ranked.facts["seconds"]
+    answers = {n: np.array([one.arrays[n] for one in each]) for n in ("predictions", "confidences")}
+    return Record(facts | {"seconds": seconds, "percents": job.values}, each[0].arrays | answers)
+
+
+def _prediction(job: Job, point: int, fold: Fold) -> None:
+    def make() -> Record:
+        reduced = reduction(job, point, fold) if job.reductions else None
+        if reduced and job.stage == "ranking":
+            return _at_each_percent(job, fold, reduced)
+        return predict_fold(job.points[point], fold, reduced)
+
+    fold.saved(job.record_path(point, fold.number), "predictions", make)
+
+
+def predict(job: Job, threads: int = 1, runs: Iterable[Run] | None = None) -> None:
+    for_each_run(_prediction, job, threads, runs)

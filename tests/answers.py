@@ -1,0 +1,72 @@
+"""Every method's answers on generated data, under the keys that name its results.
+
+After adding a method or raising a version, record the new keys: python tests/answers.py
+A key that is already recorded is never changed.
+"""
+
+import hashlib
+import json
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from studies import prepared
+
+from mlreduce.methods import DECLARED
+from mlreduce.results.records import Record
+from mlreduce.study.config import resolve
+from mlreduce.study.predicting import predict
+
+FILE = Path(__file__).with_name("study") / "answers.json"
+_DENSE, _SPARSE = "generated-dense", "generated-counts"
+_BASE = {
+    "study": "demo",
+    "folds": 2,
+    "evaluations": {"knn": 200, "local_k": 120, "trees": 80},
+    "small_datasets": [_DENSE],
+    "ranking": {"datasets": "all", "holdout_datasets": [_SPARSE], "percents": [20, 60]},
+    "curves": None,
+}
+_CURVES = {name: {"datasets": [_DENSE]} for name in resolve({})["curves"]}
+_CURVES["budget"] |= {"values": [60, 150], "folds": 1}
+_CURVES["blocks"] = {
+    "methods": ["ml-knn-paris", "br-paris", "ml-knn-is"],
+    "parameter": "block_size",
+    "values": [40],
+    "split": "cv",
+    "datasets": [_SPARSE],
+}
+_PROTOCOL = {"repeats": 2, "label_noise": 0.2, "stratified": True, "drop_unlabelled": True}
+CONFIGS = [
+    _BASE | {"datasets": [_DENSE, _SPARSE], "curves": _CURVES},
+    _BASE
+    | {"datasets": [_DENSE], "methods": [n for n, m in DECLARED.items() if m.runs_on == "request"]},
+    _BASE | _PROTOCOL | {"datasets": ["generated-binary"], "methods": ["rus"]},
+]
+
+
+def _answer(job):
+    """A digest of all that is discrete, and the sum of the confidences, which rounding may move."""
+    predict(job)
+    hashed, total = hashlib.sha256(), 0.0
+    for run in job.runs():
+        arrays = Record.load(job.record_path(*run)).arrays
+        for name in sorted(arrays.keys() & {"test_rows", "predictions", "selection"}):
+            hashed.update(arrays[name].astype("<i8").tobytes())
+        total += float(arrays["confidences"].sum())
+    return [f"{job.method} {job.variant} {job.dataset}", hashed.hexdigest()[:12], round(total, 4)]
+
+
+def current():
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        return {job.key: _answer(job) for config in CONFIGS for job in prepared(config).jobs}
+
+
+def recorded():
+    return json.loads(FILE.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    before = recorded()
+    lines = [f' "{key}": {json.dumps(before.get(key, now))}' for key, now in current().items()]
+    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

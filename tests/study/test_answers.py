@@ -1,0 +1,16 @@
+import answers
+import pytest
+
+from mlreduce.methods import DECLARED
+
+
+def test_answers_change_only_with_a_version():
+    recorded, current = answers.recorded(), answers.current()
+    assert {name.split()[0] for name, *_ in current.values()} == set(DECLARED)
+    changed = [
+        name
+        for key, (name, *answer) in current.items()
+        if key in recorded and answer != pytest.approx(recorded[key][1:], rel=1e-4)
+    ]
+    assert not changed, "These answers have changed. Raise the versions in mlreduce/methods/."
+    assert current.keys() == recorded.keys(), "Record the new keys: python tests/answers.py"

@@ -1,0 +1,48 @@
+"""The plan, and what the rules share.
+
+A result's folder is named `{dataset}.{variant}.{key}`, where the key digests all that it depends
+on. So the dates of files mean nothing, and inputs are `ancient`. A step saves each fold as it ends,
+and declares only the file that marks its end: Snakemake deletes the outputs of an unfinished job.
+"""
+
+import re
+
+from snakemake.exceptions import WorkflowError
+
+from mlreduce.errors import plain_messages
+from mlreduce.study import scheduling
+from mlreduce.study.plan import Plan
+from mlreduce.study.workers import run_step
+
+with plain_messages():
+    PLAN = Plan(config)
+
+RESULTS, FIGURES = PLAN.results, PLAN.figures
+JOBS = {job.key: job for job in PLAN.jobs}
+JOB = "{stage}/{method}/{dataset}.{variant}.{key}"
+
+
+wildcard_constraints:
+    stage="methods|rankings|curves",
+    **dict.fromkeys(("method", "dataset", "variant", "key", "folds"), r"[\w-]+"),
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def step(function, *arguments, log, shown=False):
+    """Run a function of mlreduce in a process of its own, with its messages in the log."""
+    status = run_step(function, *arguments, log=log[0])
+    if status:
+        raise WorkflowError(f"{function} ended with status {status}. See {log[0]}.")
+    if shown:
+        print(Path(log[0]).read_text(encoding="utf-8"), end="", file=sys.stderr)
+
+
+def training_data(job, *marks):
+    return [ancient(path) for path in (job.source.converted, job.folds, *marks) if path]
+
+
+def sized(resource, job_of):
+    return lambda wildcards, threads, attempt: resource(job_of(wildcards), threads, attempt)

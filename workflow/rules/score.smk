@@ -1,0 +1,96 @@
+"""Score the saved predictions, and gather the scores into the study's tables."""
+
+from functools import cache
+
+from mlreduce.results.folder import FILES
+from mlreduce.study.collect import stamps
+
+SCORE_FILES = [f"{RESULTS}/{name}" for name in FILES]
+CURVES = f"{RESULTS}/curves.csv"
+STAMPS = stamps(PLAN)
+
+
+@cache
+def announce_the_plan():
+    """Only a target that needs the study's tables gets here, in a dry run too."""
+    print(PLAN.summary(), file=sys.stderr)
+
+
+def jobs_to_run(*stages):
+    announce_the_plan()
+    jobs = [] if PLAN.config["finished_only"] else PLAN.jobs
+    return [job for job in jobs if job.stage in stages and not PLAN.is_reused(job)]
+
+
+def gathered(*stages):
+    sources = [] if PLAN.config["finished_only"] else PLAN.sources.values()
+    return [job.output for job in jobs_to_run(*stages)] + [each.description for each in sources]
+
+
+def all_files_of(*stages):
+    """Snakemake rebuilds a lost file only if a target asks for it, so targets ask for them all."""
+
+    def files(wildcards):
+        jobs = jobs_to_run(*stages)
+        wanted = {path for path, (_, job, _) in LOST.items() if job.stage in stages and job in jobs}
+        for job in jobs:
+            wanted |= {job.source.converted, job.folds, job.reduced or job.folds, job.predicted}
+        tables = [CURVES, STAMPS[1]] if "curve" in stages else []
+        return [*sorted(wanted), *gathered(*stages), *rules.collect_scores.output, *tables]
+
+    return files
+
+
+def records_to_score(wildcards):
+    job = job_of(wildcards)
+    waiting = [] if Path(job.output).is_file() else LOST
+    return [job.predicted, *(path for path in waiting if path.startswith(job.folder))]
+
+
+rule score:
+    localrule: True
+    input:
+        records_to_score,
+    output:
+        f"{RESULTS}/{JOB}/scores.{{folds}}.{{metrics}}.json",
+    wildcard_constraints:
+        key=one_of(JOBS),
+    log:
+        f"{RESULTS}/logs/scores/{{stage}}.{{key}}.{{method}}.{{dataset}}.{{variant}}.{{folds}}.{{metrics}}.log",
+    priority: 2
+    message:
+        "score: {wildcards.method} on {wildcards.dataset}"
+    run:
+        step("study.scoring:score", job_of(wildcards), log=log)
+
+
+# Either rule writes a whole folder of scores. This one does not wait for the curves.
+rule collect_scores:
+    localrule: True
+    input:
+        lambda wildcards: gathered("method", "ranking"),
+    output:
+        [path for path in SCORE_FILES if path != CURVES],
+        STAMPS[0],
+    log:
+        f"{RESULTS}/logs/collect_scores.log",
+    message:
+        "Gathering the scores"
+    run:
+        step("study.collect:collect", PLAN, STAMPS[:1], log=log)
+
+
+rule collect_curves:
+    localrule: True
+    input:
+        lambda wildcards: gathered("curve"),
+        STAMPS[0],
+    output:
+        CURVES,
+        STAMPS[1],
+    log:
+        f"{RESULTS}/logs/collect_curves.log",
+    message:
+        "Gathering the curves"
+    run:
+        step("study.collect:collect", PLAN, STAMPS, log=log)
