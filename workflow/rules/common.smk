@@ -18,7 +18,7 @@ with plain_messages():
     PLAN = Plan(config)
 
 RESULTS, FIGURES = PLAN.results, PLAN.figures
-JOBS = {job.key: job for job in PLAN.jobs}
+JOBS = PLAN.by_key
 JOB = "{stage}/{method}/{dataset}.{variant}.{key}"
 
 

@@ -46,8 +46,8 @@ def users_packages(estimator: Any) -> frozenset[str]:
 def _files_of(package: str) -> list[Path]:
     found = find_spec(package)
     if found and found.submodule_search_locations:
-        files = (file for top in found.submodule_search_locations for file in Path(top).rglob("*"))
-        return sorted(file for file in files if file.suffix in (".py", ".so") and file.is_file())
+        tops = {Path(top).resolve() for top in found.submodule_search_locations}
+        return [file for top in tops for end in ("py", "so") for file in top.rglob(f"*.{end}")]
     return [Path(str(found.origin))] if found and found.has_location else []
 
 
@@ -72,7 +72,7 @@ def users_code(packages: frozenset[str]) -> list[str]:
         found = files[package] = _files_of(package)
         if len(found) <= _MOST_FILES_PARSED or "site-packages" not in found[0].parts:
             waiting.update(name for file in found for name in _imports(file))
-    return [checksum(file) for package in sorted(files) for file in files[package]]
+    return sorted(f"{file.name} {checksum(file)}" for each in files.values() for file in each)
 
 
 def raised_versions(method: Method) -> dict[str, int]:

@@ -28,6 +28,8 @@ class Plan:
             check(method)
         self.sources, self.missing = choose_datasets(config)
         self.jobs = list(Design(config, self.registry, self.sources).jobs())
+        # Asking for the keys fixes them, so that a job notices a later edit of a user's module.
+        self.by_key = {job.key: job for job in self.jobs}
         # The folder that holds the scores of each job that need not run.
         self.reused: dict[str, Earlier] = {}
         for folder in reversed(earlier_folders(config, Path(self.results))):
