@@ -21,7 +21,7 @@ def run_study(config):
         if not plan.is_reused(job):
             predict(job)
             Path(job.predicted).touch()
-    collect(plan, [])
+    collect(plan)
     return plan
 
 

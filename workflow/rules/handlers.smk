@@ -28,7 +28,7 @@ def report_with_holes():
     """One dead link or failed job should not leave a night's run without its tables."""
     log = f"{RESULTS}/logs/report_with_holes.log"
     return not (
-        run_step("study.collect:collect", PLAN, [], log=log)
+        run_step("study.collect:collect", PLAN, log=log)
         or run_step("report.build:build_report", RESULTS, FIGURES, log=log)
     )
 

@@ -3,11 +3,11 @@
 from functools import cache
 
 from mlreduce.results.folder import FILES
-from mlreduce.study.collect import stamps
+from mlreduce.study.collect import contents
 
 SCORE_FILES = [f"{RESULTS}/{name}" for name in FILES]
 CURVES = f"{RESULTS}/curves.csv"
-STAMPS = stamps(PLAN)
+STAMPS = [f"{RESULTS}/stamps/{name}.json" for name in ("scores", "curves")]
 
 
 @cache
@@ -56,7 +56,7 @@ rule score:
     wildcard_constraints:
         key=one_of(JOBS),
     log:
-        f"{RESULTS}/logs/scores/{{stage}}.{{key}}.{{method}}.{{dataset}}.{{variant}}.{{folds}}.{{metrics}}.log",
+        f"{RESULTS}/logs/scores/{JOB}.{{folds}}.{{metrics}}.log",
     priority: 2
     message:
         "score: {wildcards.method} on {wildcards.dataset}"
@@ -72,6 +72,8 @@ rule collect_scores:
     output:
         [path for path in SCORE_FILES if path != CURVES],
         STAMPS[0],
+    params:
+        contents=lambda wildcards: contents(PLAN),
     log:
         f"{RESULTS}/logs/collect_scores.log",
     message:

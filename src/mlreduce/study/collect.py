@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -95,17 +96,17 @@ def _holes(plan: Plan, converted: list[str]) -> dict[str, Any]:
     }
 
 
-def stamps(plan: Plan) -> list[str]:
-    """The files that mark the tables as current: without the curves, and with them."""
-    waited_for = [
-        job for job in plan.jobs if not plan.config["finished_only"] or plan.is_finished(job)
-    ]
-    key = digest([_declared(plan), [job.output for job in waited_for], sorted(plan.reused)])
-    return [f"{plan.results}/stamps/{scope}.{key}" for scope in ("scores", "curves")]
+def contents(plan: Plan) -> str:
+    """A digest of what the folder is to hold, so that other jobs or labels replace it."""
+    jobs = [job for job in plan.jobs if not plan.config["finished_only"] or plan.is_finished(job)]
+    return digest([_declared(plan), [job.output for job in jobs], sorted(plan.reused)])
 
 
-def collect(plan: Plan, current: list[str]) -> None:
-    """Write all files from whatever has finished, and leave these stamps alone on them."""
+def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
+    """Write all files from whatever has finished.
+
+    Only `stamps` remain afterwards. Files without their stamp are gathered again by the next run.
+    """
     folder = Path(plan.results)
     shutil.rmtree(folder / "stamps", ignore_errors=True)
     # It describes the other files, so it goes first and is written last.
@@ -145,7 +146,7 @@ def collect(plan: Plan, current: list[str]) -> None:
     save_json(
         folder / "study.json", "study", _declared(plan) | _holes(plan, list(checksums)) | facts
     )
-    for stamp in current:
+    for stamp in stamps:
         save_json(Path(stamp), "stamp", {})
 
 

@@ -48,7 +48,7 @@ def compare(
     rows, failures = [], []
     with TemporaryDirectory() as scratch:
         source = replace(plan.sources[name], folder=scratch)
-        moved = {"source": source, "results": scratch}
+        moved: dict[str, Any] = {"source": source, "results": scratch}
         plan.sources = {name: source}
         plan.jobs = [
             replace(job, **moved, sized_like=job.sized_like and replace(job.sized_like, **moved))

@@ -79,10 +79,10 @@ def predict_fold(method: Method, fold: Fold, reduced: Record | None = None) -> R
         scaling = {"scaled_like": X} if has_fit_parameter(model, "scaled_like") else {}
         kept = arrays["selection"][:, 0] if "selection" in arrays else slice(None)
         X, Y = reduced.matrix("X", X)[kept], reduced.matrix("Y", Y)[kept]
+    facts: dict[str, Any] = {"reduction": 0, "row_reduction": 0}
     start = clock()
     if reduced and not method.classifier:
         model.fit_selected(X, Y, arrays["selection"])
-        facts = {"reduction": 0, "row_reduction": 0}
     else:
         model.fit(X, Y, **scaling)
         facts = _own_reduction(last, model, len(Y)) | choices(model)

@@ -37,7 +37,8 @@ def _from_class(name: str, entry: Config, settings: Config) -> Method:
 
     own = {key: value for key, value in settings.items() if not key.startswith("classifier__")}
     estimator = with_settings(spec(entry["class"], **entry.get("args", {})), own)
-    made, kind = build(estimator), entry.get("kind")
+    made = build(estimator)
+    kind: Any = entry.get("kind")
     if kind != "ranker":
         reduces = "classifier" in entry or "keep" in entry
         kinds = [kind] if kind else list(_NEEDS)[reduces:]
