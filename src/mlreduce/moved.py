@@ -8,7 +8,7 @@ from typing import Any
 # Each old module, and the modules that now hold its contents.
 MOVED = {
     "bits": "kernels.bits",
-    "classifiers.neighbours": "neighbours.index",
+    "classifiers.neighbours": "neighbours.index neighbours.inverted",
     "classifiers.space": "neighbours.space classifiers.metric_choice",
     "classifiers.votes": "neighbours.votes",
     "jit": "kernels.compiling",

@@ -7,11 +7,12 @@ from scipy import sparse
 from sklearn.metrics import pairwise_distances
 
 import mlreduce as mr
-from mlreduce.neighbours.index import RESOLUTION, Index
-from mlreduce.neighbours.space import Space
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import RESOLUTION, Space
 from mlreduce.validation import canonical
 
 
+@pytest.mark.filterwarnings("ignore:k=")
 @given(
     seed=st.integers(0, 10**6),
     density=st.sampled_from([0, 0.05, 0.5, 1]),

@@ -9,11 +9,12 @@ from scipy import sparse
 
 import mlreduce as mr
 from mlreduce.classifiers.thresholds import LEVELS, best_quality, fit_thresholds
-from mlreduce.neighbours.index import RESOLUTION
-from mlreduce.neighbours.space import Space
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.space import RESOLUTION, Space
 from mlreduce.selection.elimination import _worth, nearest_kept
 from mlreduce.validation import canonical
 
+pytestmark = pytest.mark.filterwarnings("ignore:k=")
 seeds = st.integers(0, 10**6)
 
 
@@ -52,7 +53,9 @@ def test_a_rows_worth_is_the_error_that_its_votes_prevent(seed):
 
     expected = [error(weights * (np.arange(40) != row)) - error(weights) for row in range(40)]
     stored, labels = canonical(X), sparse.csr_array(Y)
-    lists = nearest_kept(Space(stored, "euclidean"), stored, np.ones(40, dtype=bool), 39)
+    lists = nearest_kept(
+        Index(Space(stored, "euclidean"), stored), stored, np.ones(40, dtype=bool), 39
+    )
     worth = _worth(*lists, kept, labels.indptr, labels.indices, importance, 5)
     np.testing.assert_allclose(worth, expected, atol=1e-4)
 

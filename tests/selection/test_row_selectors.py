@@ -8,6 +8,8 @@ from scipy import sparse
 
 import mlreduce as mr
 
+pytestmark = pytest.mark.filterwarnings("ignore:k=")
+
 seeds = st.integers(0, 10**6)
 
 

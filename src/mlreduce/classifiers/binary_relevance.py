@@ -3,13 +3,19 @@
 from typing import Any, Self
 
 import numpy as np
+from sklearn.utils.metaestimators import available_if
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.learners import trainer_for
+from mlreduce.classifiers.learners import queries_for, trainer_for
 from mlreduce.estimator import takes_y
-from mlreduce.validation import Matrix, selection_matrix
+from mlreduce.validation import Features, query_features, selection_matrix
 
 _IS_POSITIVE = np.array([0.0, 1.0])
+
+
+def _has_margins(relevance: "BinaryRelevance") -> bool:
+    learner = relevance.models_[0] if hasattr(relevance, "models_") else relevance
+    return hasattr(getattr(learner, "estimator", None), "decision_function")
 
 
 class BinaryRelevance(MultiLabelClassifier):
@@ -30,25 +36,36 @@ class BinaryRelevance(MultiLabelClassifier):
         selected = selection_matrix(selection, Y)
         self.order_ = self.label_order(Y.shape[1])
         trainer = trainer_for(self.estimator, X, Y[:, self.order_] if self.chained else None)
-        self.models_ = [
+        self.models_: list[Any] = [
             trainer.fit(Y[:, label], 2, selected[:, label], X.shape[1] + self.chained * place)
             for place, label in enumerate(self.order_)
         ]
         return self
 
-    def _decisions_in_order(self, X: Matrix) -> np.ndarray:
+    def _decisions_in_order(self, X: Features) -> np.ndarray:
         decisions = np.zeros((X.shape[0], self.n_labels_), dtype=bool)
         for place, model in enumerate(self.models_):
             decisions[:, place] = model.predict(X, decisions)
         return decisions
 
-    def _decide(self, X: Matrix) -> np.ndarray:
-        return self._decisions_in_order(X)[:, np.argsort(self.order_)]
+    def _decide(self, X: Features) -> np.ndarray:
+        return self._decisions_in_order(queries_for(self.models_, X))[:, np.argsort(self.order_)]
 
-    def _confidence(self, X: Matrix) -> np.ndarray:
+    def _confidence(self, X: Features) -> np.ndarray:
+        X = queries_for(self.models_, X)
         earlier = self._decisions_in_order(X) if self.chained else None
         columns = [model.expect(X, _IS_POSITIVE, earlier) for model in self.models_]
         return np.column_stack(columns)[:, np.argsort(self.order_)]
+
+    @available_if(_has_margins)
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The base learners' margins. A constant label has 1 or −1."""
+        X = query_features(self, X)
+        X = queries_for(self.models_, X)
+        earlier = self._decisions_in_order(X) if self.chained else None
+        columns = [model.margins(X, earlier) for model in self.models_]
+        margins = np.column_stack(columns)[:, np.argsort(self.order_)]
+        return margins[:, 0] if self.classes_.ndim == 1 else margins
 
 
 class ClassifierChain(BinaryRelevance):
@@ -75,4 +92,4 @@ class ClassifierChain(BinaryRelevance):
             return np.arange(n_labels)
         if sorted(self.order) != list(range(n_labels)):
             raise ValueError(f"order must hold each of 0 to {n_labels - 1} once: {self.order!r}.")
-        return np.asarray(self.order, dtype=np.int64)
+        return np.array(self.order, dtype=np.int64)

@@ -9,10 +9,12 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from mlreduce.classifiers.fine_features import warn_of_fine_features
 from mlreduce.classifiers.trees.tree import TESTED, TreeTrainer
 from mlreduce.estimator import Estimator
 from mlreduce.validation import (
     Matrix,
+    as_sparse,
     canonical,
     check_integer,
     check_nominal,
@@ -53,15 +55,17 @@ class C45(ClassifierMixin, Estimator):
         check_classification_targets(y)
         self.classes_, y = np.unique(y, return_inverse=True)
         every_row = np.ones(len(y), dtype=bool)
-        self.tree_ = self.trainer(canonical(X)).fit(y, len(self.classes_), every_row, X.shape[1])
+        X = canonical(X)
+        warn_of_fine_features(X)
+        self.tree_ = self.trainer(X).fit(y, len(self.classes_), every_row, X.shape[1])
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        X = query_features(self, X)
+        X = as_sparse(query_features(self, X))
         return self.classes_[self.tree_.predict(X)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        X = query_features(self, X)
+        X = as_sparse(query_features(self, X))
         return self.tree_.expect(X, sparse.eye_array(len(self.classes_), format="csr")).toarray()
 
     def get_n_leaves(self) -> int:

@@ -5,10 +5,11 @@ from typing import Any, Self
 import numpy as np
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.mlaram_boxes import learn_boxes, vote
+from mlreduce.classifiers.mlaram_boxes import STEPS_A_CALL, learn_boxes, vote
 from mlreduce.estimator import takes_y
 from mlreduce.labelsets import number_labelsets
-from mlreduce.validation import Matrix, check_number, scale_features
+from mlreduce.neighbours.chunks import slices
+from mlreduce.validation import Features, Matrix, as_sparse, check_number, scale_features
 
 # Gaps between confidences that differ by less than this are tied, and the first wins.
 TOLERANCE = 1e-12
@@ -54,22 +55,33 @@ class MLARAM(MultiLabelClassifier):
         self.boxes_, box_of_row = learn_boxes(self._scaled(X), labelset, float(self.vigilance))
         _, founders, self.box_rows_ = np.unique(box_of_row, return_index=True, return_counts=True)
         self.box_labels_ = Y[founders]
-        self.n_prototypes_ = len(founders)
+        self.n_prototypes_, self.threshold_ = len(founders), float(self.threshold)
         return self
 
-    def _scaled(self, X: Matrix) -> Matrix:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "boxes_" in state:
+            state.setdefault("threshold_", float(state["threshold"]))
+        super().__setstate__(state)
+
+    def _scaled(self, X: Features) -> Matrix:
         low, high = self.range_
+        X = as_sparse(X)
         # Boxes depend on differences alone, so 0 can stay at 0 and sparse data stays sparse.
         values = (X.data.clip(low, high) - np.clip(0, low, high)) / (high - low or 1)
         return Matrix((values, X.indices, X.indptr), shape=X.shape)
 
-    def _confidence(self, X: Matrix) -> np.ndarray:
-        check_number("threshold", self.threshold, 0)
+    def _confidence(self, X: Features) -> np.ndarray:
         X = self._scaled(X)
         voters = self.boxes_, self.box_rows_, self.box_labels_
-        return vote(X.indptr, X.indices, X.data, *voters, float(self.threshold))
+        shares = np.empty((X.shape[0], self.n_labels_))
+        for part in slices(
+            len(shares), STEPS_A_CALL // (1 + len(self.boxes_.low) + len(voters[1]))
+        ):
+            starts = X.indptr[part.start : part.stop + 1]
+            shares[part] = vote(starts, X.indices, X.data, *voters, self.threshold_)
+        return shares
 
-    def _decide(self, X: Matrix) -> np.ndarray:
+    def _decide(self, X: Features) -> np.ndarray:
         confidence = self._confidence(X)
         ranked = np.sort(confidence, axis=1)[:, ::-1]
         gaps = -np.diff(ranked, axis=1, append=ranked[:, -1:])

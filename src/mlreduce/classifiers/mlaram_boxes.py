@@ -11,10 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.kernels.compiling import inline, kernel
+from mlreduce.neighbours.chunks import slices
 from mlreduce.validation import Matrix
 
 # The choice parameter of adaptive resonance theory, at scikit-multilearn's value.
 ALPHA = 1e-13
+# Python, and with it Ctrl-C, gets a turn after about so many steps.
+STEPS_A_CALL = 2**27
 
 
 class Boxes(NamedTuple):
@@ -36,9 +39,13 @@ def learn_boxes(X: Matrix, labelset: np.ndarray, vigilance: float) -> tuple[Boxe
     owner = np.zeros(X.nnz, dtype=np.uint32)
     boxes = Boxes(room, owner, np.zeros(X.nnz), np.zeros(X.nnz), np.zeros(rows), np.zeros(rows))
     ends, order = room[:-1].copy(), np.argsort(labelset, kind="stable")
-    box_of_row = _learn(X.indptr, X.indices, X.data, labelset, order, vigilance, boxes, ends)
+    box_of_row, first_box, count = np.empty(rows, np.int64), 0, 0
+    notes = box_of_row, np.empty(rows, np.int64), np.empty(X.nnz, np.int64)
+    data = X.indptr, X.indices, X.data, labelset, order
+    for part in slices(rows, max(16, STEPS_A_CALL // (X.nnz + rows))):
+        place = part.start, part.stop, first_box, count
+        first_box, count = _learn(*data, vigilance, boxes, ends, notes, place)
 
-    count = box_of_row.max() + 1
     used = np.flatnonzero(np.arange(X.nnz) < np.repeat(ends, np.diff(room)))
     starts = np.append(0, (ends - room[:-1]).cumsum())
     sides = sparse.csr_array((used, owner[used], starts), shape=(features, count))
@@ -69,15 +76,19 @@ def _learn(
     vigilance: float,
     boxes: Boxes,
     ends: np.ndarray,
-) -> np.ndarray:
-    """Labelsets never share a box, so they are learnt in turn: the current one's come last."""
+    notes: tuple,
+    place: tuple,
+) -> tuple[int, int]:
+    """Learn a stretch of `order`. Returns the current labelset's first box, and the box count.
+
+    Labelsets never share a box, so they are learnt in turn: the current one's come last.
+    """
     starts, owner, low, high, size, from_origin = boxes
     rows, features = len(order), len(ends)
-    box_of_row, founder = np.empty(rows, np.int64), np.empty(rows, np.int64)
-    side_of_cell = np.empty(len(data), np.int64)
+    box_of_row, founder, side_of_cell = notes
     corrections, spread = np.zeros(rows), np.zeros(features)
-    first_box, count = 0, 0
-    for position in range(rows):
+    start, stop, first_box, count = place
+    for position in range(start, stop):
         row = order[position]
         if position and labelset[row] != labelset[order[position - 1]]:
             first_box = count
@@ -126,7 +137,7 @@ def _learn(
             from_origin[winner] += _growth(0.0, low[side], high[side])
         for cell in range(indptr[row], indptr[row + 1]):
             spread[indices[cell]] = 0.0
-    return box_of_row
+    return first_box, count
 
 
 @kernel

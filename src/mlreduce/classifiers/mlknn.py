@@ -3,27 +3,29 @@
 from typing import Any, Self
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
 from scipy import sparse
-from sklearn.utils import gen_even_slices
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.metric_choice import fit_space
 from mlreduce.estimator import takes_y
 from mlreduce.kernels.compiling import hot_kernel, kernel
-from mlreduce.neighbours.index import Index, insert_nearer
+from mlreduce.neighbours import chunks
+from mlreduce.neighbours.index import Index, check_neighbours
+from mlreduce.neighbours.inverted import insert_nearer
+from mlreduce.neighbours.lookup import NeighbourLookup
 from mlreduce.neighbours.space import METRICS
 from mlreduce.validation import (
-    Matrix,
+    Features,
     check_integer,
     check_number,
     check_option,
     scale_features,
     selection_matrix,
+    usable_neighbours,
 )
 
 
-class MLkNN(MultiLabelClassifier):
+class MLkNN(NeighbourLookup, MultiLabelClassifier):
     """Zhang and Zhou's ML-kNN. A training row is not its own neighbour.
 
     k, s: the neighbours and the smoothing.
@@ -32,6 +34,7 @@ class MLkNN(MultiLabelClassifier):
     metric: "euclidean" (features divided by their range), "cosine", "tfidf" or "auto".
     include_self: count a training row among its own neighbours, as scikit-multilearn does.
     n_jobs: threads for the neighbour search. The result does not depend on them.
+    neighbours: "exact", or "approximate" for many dense rows, which needs faiss.
     """
 
     def __init__(
@@ -43,6 +46,8 @@ class MLkNN(MultiLabelClassifier):
         metric: str = "euclidean",
         include_self: bool = False,
         n_jobs: int | None = None,
+        *,
+        neighbours: str = "exact",
     ) -> None:
         self.k = k
         self.s = s
@@ -51,13 +56,26 @@ class MLkNN(MultiLabelClassifier):
         self.metric = metric
         self.include_self = include_self
         self.n_jobs = n_jobs
+        self.neighbours = neighbours
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "posterior_" in state and "k_" not in state:
+            state["k_"] = state["posterior_"].shape[1] - 1
+            state["members_"] = state.get("members_") if state["local_k"] else None
+        super().__setstate__(state)
 
     def check_settings(self) -> None:
         super().check_settings()
         check_option("metric", self.metric, (*METRICS, "auto"))
         check_integer("k", self.k, 1, np.iinfo(np.int16).max)
-        check_number("s", self.s, 0, above=True)
+        # The posterior holds s³, which must neither overflow nor vanish.
+        check_number("s", self.s, 1e-100, 1e100)
         check_option("counts", self.counts, ("all", "selected"))
+        check_option("local_k", self.local_k, (False, True))
+        check_option("include_self", self.include_self, (False, True))
+        check_neighbours(self.neighbours)
+        if self.local_k and self.neighbours != "exact":
+            raise ValueError('local_k reads all distances, so it needs neighbours="exact".')
 
     @takes_y
     def fit(self, X: Any, Y: Any, selection: Any = None, *, scaled_like: Any = None) -> Self:
@@ -69,51 +87,51 @@ class MLkNN(MultiLabelClassifier):
         self._fit(X, Y, selection_matrix(selection, Y), scaled_like)
         return self
 
-    def _fit(self, X: Matrix, Y: np.ndarray, selected: np.ndarray, scaled_like: Any) -> np.ndarray:
+    def _fit(
+        self, X: Features, Y: np.ndarray, selected: np.ndarray, scaled_like: Any
+    ) -> np.ndarray:
         """Fit, and return the neighbour counts of the rows that the likelihoods count."""
         stored = selected.any(axis=1)
         space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
         self.metric_ = space.metric
-        self.index_ = Index(space, X[stored])
+        self.index_ = Index(space, X[stored], self.neighbours)
+        self.sample_indices_ = np.flatnonzero(stored).astype(np.int32)
+        self.k_ = usable_neighbours(self.k, len(self.index_))
         self.votes_ = sparse.csr_array((Y & selected)[stored])
+        self.members_ = None
         if self.local_k:
             # A label's selected rows, valued 1 for a negative and 2 for a positive.
             self.members_ = sparse.csr_array((selected * (Y + np.int8(1)))[stored].T)
         own = np.where(stored & (not self.include_self), np.cumsum(stored) - 1, -1)
-        if self.counts == "selected":
+        if self.counts == "selected" and not stored.all():
             X, Y, selected, own = X[stored], Y[stored], selected[stored], own[stored]
         delta = self._positive_neighbours(X, own)
-        tables, cells = _count(delta, Y, selected, self.counts == "all", int(self.k))
+        tables, cells = _count(delta, Y, selected, self.counts == "all", self.k_)
         # Prior × likelihood of either class, both multiplied by all the denominators.
-        totals = self.s * (self.k + 1) + tables.sum(axis=2)
-        weights = (self.s + tables) * ((self.s + cells) * totals[::-1])[:, :, None]
+        s = float(self.s)
+        totals = s * (int(self.k) + 1) + tables.sum(axis=2)
+        weights = (s + tables) * ((s + cells) * totals[::-1])[:, :, None]
         self.posterior_ = weights[1] / weights.sum(axis=0)
         return delta
 
-    def _positive_neighbours(self, X: Matrix, own: np.ndarray | None = None) -> np.ndarray:
+    def _positive_neighbours(self, X: Features, own: np.ndarray | None = None) -> np.ndarray:
         delta = np.zeros((X.shape[0], self.n_labels_), dtype=np.int16)
-        threads = effective_n_jobs(self.n_jobs)
-        if threads == 1:
-            self._vote(X, own, delta)
-        else:
-            Parallel(threads, require="sharedmem")(
-                delayed(self._vote)(X[part], own if own is None else own[part], delta[part])
-                for part in gen_even_slices(X.shape[0], threads)
-            )
+        members = self.members_
+        if members is None:
+            found, _ = self.index_.nearest(X, self.k_, own, self.n_jobs)
+            _votes(found, self.votes_.indptr, self.votes_.indices, delta)
+            return delta
+
+        def vote_locally(part: slice) -> None:
+            lists = members.indptr, members.indices, members.data
+            for chunk, apart in self.index_.distances(X[part], None if own is None else own[part]):
+                _local_votes(apart, *lists, self.k_, delta[part][chunk])
+
+        tasks = chunks.tasks(len(delta), len(self.index_) + members.nnz // 4, self.n_jobs)
+        chunks.run(vote_locally, tasks, self.n_jobs)
         return delta
 
-    def _vote(self, X: Matrix, own: np.ndarray | None, delta: np.ndarray) -> None:
-        if self.local_k:
-            members = self.members_
-            for chunk, distances in self.index_.distances(X, own):
-                _local_votes(
-                    distances, members.indptr, members.indices, members.data, self.k, delta[chunk]
-                )
-        else:
-            found, _ = self.index_.nearest(X, self.k, own)
-            _votes(found, self.votes_.indptr, self.votes_.indices, delta)
-
-    def _confidence(self, X: Matrix) -> np.ndarray:
+    def _confidence(self, X: Features) -> np.ndarray:
         return self.posterior_[np.arange(self.n_labels_), self._positive_neighbours(X)]
 
 

@@ -7,10 +7,10 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.learners import trainer_for
+from mlreduce.classifiers.learners import queries_for, trainer_for
 from mlreduce.estimator import takes_y
 from mlreduce.labelsets import number_labelsets
-from mlreduce.validation import Matrix, check_integer
+from mlreduce.validation import Features, check_integer
 
 
 class LabelPowerset(MultiLabelClassifier):
@@ -34,18 +34,19 @@ class LabelPowerset(MultiLabelClassifier):
             self.labelsets_.append(sparse.csr_array(labelsets, dtype=np.float64))
         return self
 
-    def _average(self, X: Matrix, votes: bool) -> np.ndarray:
+    def _average(self, X: Features, votes: bool) -> np.ndarray:
         """Each label's mean, over the models that hold it, of their votes or probabilities."""
+        X = queries_for(self.models_, X)
         total = np.zeros((X.shape[0], self.n_labels_))
         for subset, model, sets in zip(self.subsets_, self.models_, self.labelsets_, strict=True):
             answer = sets[model.predict(X)] if votes else model.expect(X, sets)
             total[:, subset] += answer.toarray()
         return total / np.bincount(np.concatenate(self.subsets_))
 
-    def _decide(self, X: Matrix) -> np.ndarray:
+    def _decide(self, X: Features) -> np.ndarray:
         return self._average(X, votes=True) > 0.5
 
-    def _confidence(self, X: Matrix) -> np.ndarray:
+    def _confidence(self, X: Features) -> np.ndarray:
         return self._average(X, votes=False).clip(0, 1)
 
 

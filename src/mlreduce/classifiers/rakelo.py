@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.powerset import LabelPowerset
-from mlreduce.validation import Matrix, check_integer
+from mlreduce.validation import Features, check_integer
 
 
 class RAkELo(LabelPowerset):
@@ -47,5 +47,5 @@ class RAkELo(LabelPowerset):
             subsets[tuple(sorted(random.choice(n_labels, size, replace=False)))] = None
         return [np.array(subset) for subset in subsets]
 
-    def _confidence(self, X: Matrix) -> np.ndarray:
+    def _confidence(self, X: Features) -> np.ndarray:
         return self._average(X, votes=True)

@@ -7,7 +7,7 @@ import numpy as np
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.estimator import takes_y
 from mlreduce.metrics import f1_scores
-from mlreduce.validation import Matrix
+from mlreduce.validation import Features
 
 _THRESHOLDS = np.append(np.arange(0.7, 0.09, -0.05).round(2), (0.075, 0.05, 0.035, 0.02, 0.01))
 
@@ -28,5 +28,5 @@ class TunedMLkNN(MLkNN):
         self.threshold_ = float(_THRESHOLDS[np.argmax(quality)])
         return self
 
-    def _decide(self, X: Matrix) -> np.ndarray:
+    def _decide(self, X: Features) -> np.ndarray:
         return self._confidence(X) > self.threshold_

@@ -1,220 +1,98 @@
-"""Exact neighbour search in chunks, through an inverted index."""
+"""Stored rows, searchable by distance."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from mlreduce.kernels.compiling import hot_kernel, inline, kernel
-from mlreduce.kernels.simd import WORD, aligned_zeros, primitive, repeated, vector_at
+from mlreduce.neighbours import chunks
+from mlreduce.neighbours.approximate import ApproximateSearch, load_faiss
+from mlreduce.neighbours.dense import DenseSearch
+from mlreduce.neighbours.inverted import InvertedSearch
 from mlreduce.neighbours.space import Space
-from mlreduce.validation import Matrix
+from mlreduce.validation import Features, as_dense, as_sparse, check_option
 
-# Squared distances are whole multiples of 1 / RESOLUTION, so that rounding noise breaks no tie.
-RESOLUTION = 2.0**30
-_CHUNK_CELLS = 2**16
-# Dense features are stored in tiles of so many rows, whose sums fit in registers.
-_TILE = 32
+_DENSE_FROM = 0.25
+# For longer lists, sorting all distances is quicker than inserting the near ones.
+_LONGEST_LIST = 200
+_WHOLE_UP_TO = 2.0**51
+
+
+def check_neighbours(neighbours: str) -> None:
+    check_option("neighbours", neighbours, ("exact", "approximate"))
+    if neighbours == "approximate":
+        load_faiss()
 
 
 class Index:
-    """Stored rows, searchable by distance. Ties go to the lower row."""
+    """Distances are squared, and whole multiples of 1 / RESOLUTION. Ties go to the lower row.
 
-    def __init__(self, space: Space, X: Matrix) -> None:
+    The way to search follows from X's values and never from their storage, which therefore
+    changes no answer. Mostly empty rows are always searched exactly. A dense X is not copied.
+
+    In each method, `own` gives each row's place in the index, or -1. A row is infinitely far
+    from itself.
+    """
+
+    def __init__(self, space: Space, X: Features, neighbours: str = "exact") -> None:
         self.space = space
-        points, self.lengths = space.embed(X)
-        columns = points.tocsc()
-        filled = np.diff(columns.indptr)
-        # Well-filled columns are quicker to add whole than to scatter.
-        is_dense = 6 * filled > len(self)
-        self.dense_features = np.flatnonzero(is_dense)
-        dense = columns[:, self.dense_features].tocsr()
-        dense.resize(len(self) + -len(self) % _TILE, dense.shape[1])
-        tiles = dense.toarray().reshape(dense.shape[0] // _TILE, _TILE, dense.shape[1])
-        self.dense = aligned_zeros((len(tiles), dense.shape[1], _TILE), float)
-        self.dense[:] = tiles.transpose(0, 2, 1)
-        scattered = np.repeat(~is_dense, filled)
-        self.starts = np.append(0, np.cumsum(filled * ~is_dense)).astype(np.uint32)
-        self.rows = columns.indices[scattered].astype(np.uint32)
-        self.values = columns.data[scattered]
+        filled = np.count_nonzero(X != 0) if isinstance(X, np.ndarray) else X.nnz
+        self.search: InvertedSearch | DenseSearch
+        if filled <= _DENSE_FROM * X.shape[0] * X.shape[1]:
+            self.search = InvertedSearch(space, as_sparse(X))
+        elif neighbours == "approximate" and ApproximateSearch.pays(X.shape[0]):
+            self.search = ApproximateSearch(space, as_dense(X))
+        else:
+            self.search = DenseSearch(space, as_dense(X))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "search" not in state:  # In version 0.1 an index was an inverted search itself.
+            search = InvertedSearch.__new__(InvertedSearch)
+            search.__setstate__(state)
+            state = {"space": state["space"], "search": search}
+        vars(self).update(state)
 
     def __len__(self) -> int:
-        return len(self.lengths)
+        return len(self.search)
 
     def distances(
-        self, X: Matrix, own: np.ndarray | None = None
+        self, X: Features, own: np.ndarray | None = None
     ) -> Iterator[tuple[slice, np.ndarray]]:
-        """Yield chunks of X's rows with their squared distances × RESOLUTION, in one buffer.
+        """Yield chunks of X's rows with their distances to all stored rows, in one buffer.
 
-        `own` gives each row's place in the index, or -1. A row is infinitely far from itself.
+        A magnified space's largest distances keep only their order, to stay below 2⁵².
         """
-        points, lengths = self.space.embed(X)
-        count = X.shape[0]
-        own = np.full(count, -1) if own is None else own.astype(np.int64)
-        slots = np.full(X.shape[1], -1, dtype=np.int32)
-        slots[self.dense_features] = np.arange(len(self.dense_features))
-        step = max(16, _CHUNK_CELLS // max(1, len(self)))
-        buffer = np.empty((min(step, count), len(self)))
-        for first in range(0, count, step):
-            chunk = slice(first, min(first + step, count))
-            out = buffer[: chunk.stop - first]
-            indptr = points.indptr[first : chunk.stop + 1]
-            _dense_products(self.dense, slots, indptr, points.indices, points.data, out)
-            _sparse_products(
-                self.starts, self.rows, self.values, indptr, points.indices, points.data, out
-            )
-            _to_distances(self.lengths, lengths[chunk], own[chunk], out)
-            yield chunk, out
+        for chunk, apart in self.search.distances(X, _places(X, own)):
+            if self.space.zoom > 1:
+                far = (apart > _WHOLE_UP_TO) & (apart < np.inf)
+                steps = apart[far].view(np.int64) - np.float64(_WHOLE_UP_TO).view(np.int64)
+                apart[far] = _WHOLE_UP_TO + (steps >> 11)
+            yield chunk, apart
 
     def nearest(
-        self, X: Matrix, k: int, own: np.ndarray | None = None
+        self, X: Features, k: int, own: np.ndarray | None = None, n_jobs: int | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each row's k nearest stored rows and their distances; -1 and inf where they run out."""
-        found = np.empty((X.shape[0], k), dtype=np.int32)
-        apart, minima = np.empty((X.shape[0], k)), np.empty(32 * (1 + k // 20))
-        for chunk, distances in self.distances(X, own):
-            _smallest(distances, found[chunk], apart[chunk], minima)
+        places = _places(X, own)
+        found = np.full((X.shape[0], k), -1, dtype=np.int32)
+        apart = np.full((X.shape[0], k), np.inf)
+
+        def sort(part: slice) -> None:
+            self._sort(X[part], places[part], found[part], apart[part])
+
+        if k > _LONGEST_LIST:
+            chunks.run(sort, chunks.tasks(len(places), 4 * len(self), n_jobs), n_jobs)
+        else:
+            self.search.nearest(X, places, found, apart, n_jobs)
         return found, apart
 
-
-@kernel
-def _dense_products(
-    dense: np.ndarray,
-    slots: np.ndarray,
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    """Start the products with the dense features. A tile stays cached for all the queries."""
-    if dense.shape[1] == 0:
-        out.fill(0.0)
-        return
-    starts, count = np.zeros(len(out) + 1, dtype=np.int64), 0
-    used = np.empty(len(out) * dense.shape[1] + 1, dtype=np.int64)
-    values, sums = np.empty(len(used)), np.empty(_TILE)
-    for query in range(len(out)):
-        for entry in range(indptr[query], indptr[query + 1]):
-            used[count], values[count] = slots[indices[entry]], data[entry]
-            count += used[count] >= 0
-        starts[query + 1] = count
-    _sum_tiles(dense, starts, used, values, sums, out)
+    def _sort(self, X: Features, own: np.ndarray, found: np.ndarray, apart: np.ndarray) -> None:
+        width = min(found.shape[1], len(self))
+        for chunk, distances in self.search.distances(X, own):
+            order = np.argsort(distances, axis=1, kind="stable")[:, :width]
+            apart[chunk, :width] = np.take_along_axis(distances, order, axis=1)
+            found[chunk, :width] = np.where(apart[chunk, :width] < np.inf, order, -1)
 
 
-@hot_kernel
-def _sum_tiles(
-    dense: np.ndarray,
-    starts: np.ndarray,
-    used: np.ndarray,
-    values: np.ndarray,
-    sums: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    for tile in range(len(dense)):
-        for query in range(len(out)):
-            first, count = starts[query], starts[query + 1] - starts[query]
-            products = out[query, tile * _TILE :]
-            whole = len(products) >= _TILE
-            _combine(dense[tile], used[first:], values[first:], count, products if whole else sums)
-            for i in range(0 if whole else len(products)):
-                products[i] = sums[i]
-
-
-_FLOATS = types.float64[::1]
-
-
-@primitive(types.none, types.float64[:, ::1], types.int64[::1], _FLOATS, types.int64, _FLOATS)
-def _combine(builder: Any, tile: Any, used: Any, values: Any, count: Any, out: Any) -> None:
-    """out[:_TILE] = the sum of values[i] × tile[used[i]], for i below count and in that order."""
-    lanes = ir.VectorType(ir.DoubleType(), _TILE)
-    total = cgutils.alloca_once_value(builder, lanes(None))
-    with cgutils.for_range(builder, count) as loop:
-        row, value = (builder.load(builder.gep(each, [loop.index])) for each in (used, values))
-        column = builder.load(vector_at(builder, tile, row, _TILE, 0, lanes), align=8)
-        product = builder.fmul(repeated(builder, value, _TILE), column)
-        builder.store(builder.fadd(builder.load(total), product), total)
-    builder.store(builder.load(total), vector_at(builder, out, WORD(0), 0, 0, lanes), align=8)
-
-
-@hot_kernel
-def _sparse_products(
-    starts: np.ndarray,
-    rows: np.ndarray,
-    values: np.ndarray,
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    for query in range(out.shape[0]):
-        products = out[query]
-        for entry in range(indptr[query], indptr[query + 1]):
-            feature, value = indices[entry], data[entry]
-            for stored in range(starts[feature], starts[feature + 1]):
-                products[rows[stored]] += value * values[stored]
-
-
-@hot_kernel
-def _to_distances(
-    stored_lengths: np.ndarray, lengths: np.ndarray, own: np.ndarray, out: np.ndarray
-) -> None:
-    for query in range(out.shape[0]):
-        row, length = out[query], lengths[query]
-        for i in range(len(row)):
-            row[i] = np.rint((length + stored_lengths[i] - 2 * row[i]) * RESOLUTION)
-        if own[query] >= 0:
-            row[own[query]] = np.inf
-
-
-@inline
-def insert_nearer(found: np.ndarray, apart: np.ndarray, row: int, distance: float) -> float:
-    """Put a row into a sorted list, behind its ties, and return the list's last distance."""
-    place = len(found) - 1
-    while place > 0 and apart[place - 1] > distance:
-        found[place], apart[place] = found[place - 1], apart[place - 1]
-        place -= 1
-    found[place], apart[place] = row, distance
-    return apart[-1]
-
-
-@hot_kernel
-def _bound(row: np.ndarray, k: int, minima: np.ndarray) -> float:
-    """A distance that at least k entries do not exceed: the k-th smallest of some groups' minima.
-
-    These loops are vectorised, and spare most of the insertions, which mispredict.
-    """
-    groups = len(minima)
-    minima.fill(np.inf)
-    for first in range(0, len(row) - groups + 1, groups):
-        part = row[first : first + groups]
-        for i in range(groups):
-            minima[i] = part[i] if part[i] < minima[i] else minima[i]
-    bound = np.inf
-    for candidate in minima:
-        within = 0
-        for i in range(groups):
-            within += minima[i] <= candidate
-        bound = min(bound, candidate if within >= k else np.inf)
-    return bound
-
-
-@hot_kernel
-def _smallest(
-    distances: np.ndarray, found: np.ndarray, apart: np.ndarray, minima: np.ndarray
-) -> None:
-    found.fill(-1)
-    apart.fill(np.inf)
-    for query in range(len(distances)):
-        row, nearest, nearest_apart = distances[query], found[query], apart[query]
-        bound, count = _bound(row, len(nearest), minima), 0
-        for first in range(0, len(row), 32):
-            part, within = row[first : first + 32], 0
-            for i in range(len(part)):
-                within += part[i] <= bound
-            for i in range(len(part) if within else 0):
-                if part[i] <= bound and part[i] < nearest_apart[-1]:
-                    count += 1
-                    insert_nearer(nearest[:count], nearest_apart[:count], first + i, part[i])
+def _places(X: Features, own: np.ndarray | None) -> np.ndarray:
+    return np.full(X.shape[0], -1) if own is None else own.astype(np.int64)

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import ClassifierTags, Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from mlreduce.estimator import Estimator, takes_y
@@ -14,13 +14,14 @@ from mlreduce.ranking.information_gain import gain_by_label, gain_by_labelset
 from mlreduce.ranking.relieff import relieff
 from mlreduce.validation import (
     Matrix,
-    binary_matrix,
+    as_sparse,
     check_integer,
     check_nominal,
     check_number,
     check_option,
     nominal_columns,
     training_features,
+    training_labels,
 )
 
 OPTIONS = {
@@ -116,8 +117,8 @@ class FeatureRanker(SelectorMixin, Estimator):
     @takes_y
     def fit(self, X: Any, Y: Any) -> Self:
         self.check_settings()
-        X = training_features(self, X)
-        Y = binary_matrix(Y, X.shape[0])
+        X = as_sparse(training_features(self, X))
+        Y, _ = training_labels(Y, X.shape[0])
         nominal = nominal_columns(X, self.nominal)
         if self.measure == "acc2" or (self.measure == "ig" and self.discretisation == "presence"):
             X, nominal = present_cells(X, self.presence), np.ones_like(nominal)
@@ -128,7 +129,13 @@ class FeatureRanker(SelectorMixin, Estimator):
         else:
             scores = self._labelset_scores(X, labelset_classes(Y), nominal)
         self.scores_ = scores.round(DECIMALS) + 0.0  # Adding 0 turns −0 into 0.
+        self.percent_ = self.percent if self.keep is None else round(100 * self.keep, 10)
         return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "scores_" in state:
+            state.setdefault("percent_", state["percent"])
+        super().__setstate__(state)
 
     def _label_scores(self, X: Matrix, Y: np.ndarray, nominal: np.ndarray) -> np.ndarray:
         if self.measure == "acc2":
@@ -156,8 +163,7 @@ class FeatureRanker(SelectorMixin, Estimator):
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self, "scores_")
         mask = np.zeros(len(self.scores_), dtype=bool)
-        percent = self.percent if self.keep is None else round(100 * self.keep, 10)
-        mask[top_features(self.scores_, percent)] = True
+        mask[top_features(self.scores_, self.percent_)] = True
         return mask
 
     def __sklearn_tags__(self) -> Tags:
@@ -165,4 +171,6 @@ class FeatureRanker(SelectorMixin, Estimator):
         tags.input_tags.sparse = True
         tags.target_tags.required = True
         tags.target_tags.multi_output = True
+        tags.classifier_tags = ClassifierTags(multi_class=False, multi_label=True)
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags

@@ -7,32 +7,40 @@ other terms are sums over single rows. Memory is linear in the data.
 import numpy as np
 from scipy import sparse
 
-from mlreduce.kernels.compiling import inline, kernel
+from mlreduce.kernels.compiling import hot_kernel, inline, kernel
+from mlreduce.neighbours.chunks import slices
 from mlreduce.neighbours.space import Space
 from mlreduce.ranking.hits_and_misses import class_lists, find_neighbours
 from mlreduce.validation import Matrix
 
 # Distances are rounded to 1/GRID, so that rounding errors do not decide between tied rows.
 GRID = 2.0**30
+# Python, and with it Ctrl-C, gets a turn after so many rows.
+_ROWS_A_CALL = 16
+_TILE = 256
 
 
 def relieff(X: Matrix, targets: np.ndarray, k: int, *, pooled: bool) -> np.ndarray:
     """Targets × features, for class numbers as rows × targets. If pooled, one row: their mean."""
     rows, count = targets.shape
-    X, _ = Space(X, "euclidean").embed(X)
-    magnitudes = abs(X)
+    space = Space(X, "euclidean")
+    X, _ = space.embed(X)
+    columns = X.tocsc()
+    # Well-filled columns are quicker to compare whole, for many rows at a time.
+    is_dense = 3 * np.diff(columns.indptr) > rows
+    dense = np.zeros((is_dense.sum() + -is_dense.sum() % 4, rows))
+    dense[: is_dense.sum()] = columns[:, is_dense].toarray().T
+    lengths = abs(X) @ ~is_dense
+    matrices, lists = (_arrays(X), _arrays(columns)), class_lists(targets)
     outputs = 1 if pooled else count
     row_weights, overlaps = np.zeros((outputs, rows)), np.zeros((outputs, X.shape[1]))
-    _visit_rows(
-        _arrays(X),
-        _arrays(X.tocsc()),
-        magnitudes.sum(axis=1),
-        class_lists(targets),
-        min(int(k), rows),
-        row_weights,
-        overlaps,
-    )
-    return (row_weights @ magnitudes - overlaps) / (rows * count / outputs)
+    buffer = np.empty((_ROWS_A_CALL, rows))
+    for part in slices(rows, _ROWS_A_CALL):
+        distances = buffer[: part.stop - part.start]
+        _dense_distances(dense, lengths, part.start, distances)
+        sums = row_weights, overlaps
+        _visit_rows(*matrices, is_dense, lists, min(int(k), rows), part.start, distances, *sums)
+    return (row_weights @ abs(X) - overlaps) / (rows * count / outputs) / space.zoom
 
 
 def _arrays(X: Matrix | sparse.csc_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -56,22 +64,26 @@ def _line(matrix: tuple, index: int) -> tuple[np.ndarray, np.ndarray]:
 def _visit_rows(
     by_row: tuple,
     by_column: tuple,
-    lengths: np.ndarray,
+    is_dense: np.ndarray,
     lists: tuple,
     k: int,
+    first: int,
+    partial: np.ndarray,
     row_weights: np.ndarray,
     overlaps: np.ndarray,
 ) -> None:
+    """Visit the rows from `first` on, whose `partial` distances `_dense_distances` gave."""
     classes, sizes = lists[0], lists[1]
     rows, targets = classes.shape
     width = len(sizes) // targets
-    distances, weights = np.empty(rows), np.zeros(rows)
+    weights = np.zeros(rows)
     nearest, found = np.empty((len(sizes), k), np.uint32), np.empty(len(sizes), np.int64)
     slots = np.empty((len(sizes), k))
     chosen, is_chosen = np.empty(rows + 1, np.uint32), np.zeros(rows, np.bool_)
     spread = np.zeros(overlaps.shape[1])
-    for row in range(rows):
-        work = _manhattan_distances(by_row, by_column, lengths, row, distances)
+    for row in range(first, first + len(partial)):
+        distances = partial[row - first]
+        work = _finish_distances(by_row, by_column, is_dense, row, distances)
         find_neighbours(distances, lists, slots, nearest, found)
         count = 0
         for target in range(targets):
@@ -100,23 +112,37 @@ def _visit_rows(
             count = 0
 
 
+@hot_kernel
+def _dense_distances(dense: np.ndarray, lengths: np.ndarray, first: int, out: np.ndarray) -> None:
+    """The dense columns' share of the distances, plus both rows' lengths in the other columns."""
+    for start in range(0, len(lengths), _TILE):
+        tile = slice(start, start + _TILE)
+        for place in range(len(out)):
+            sums, theirs = out[place, tile], lengths[tile]
+            for at in range(len(sums)):
+                sums[at] = lengths[first + place] + theirs[at]
+        for column in range(0, len(dense), 4):
+            a, b = dense[column, tile], dense[column + 1, tile]
+            c, d = dense[column + 2, tile], dense[column + 3, tile]
+            for place in range(len(out)):
+                sums, own = out[place, tile], dense[column:, first + place]
+                p, q, r, s = own[0], own[1], own[2], own[3]
+                for at in range(len(sums)):
+                    sums[at] += abs(a[at] - p) + abs(b[at] - q) + (abs(c[at] - r) + abs(d[at] - s))
+
+
 @kernel
-def _manhattan_distances(
-    by_row: tuple, by_column: tuple, lengths: np.ndarray, row: int, out: np.ndarray
+def _finish_distances(
+    by_row: tuple, by_column: tuple, is_dense: np.ndarray, row: int, out: np.ndarray
 ) -> int:
-    """Fill in the distances from a row, its own as infinite. Returns the cells visited."""
-    for other in range(len(out)):
-        out[other] = lengths[row] + lengths[other]
+    """Take off the other columns' overlaps, and round. Returns the cells in the row's columns."""
     features, own = _line(by_row, row)
     work = 0
     for position in range(len(features)):
         others, values = _line(by_column, features[position])
         value = own[position]
         work += len(others)
-        if len(others) == len(out):  # A full column needs no indices, so this loop is vectorised.
-            for at in range(len(out)):
-                out[at] -= _overlap(value, values[at])
-        else:
+        if not is_dense[features[position]]:
             for at in range(len(others)):
                 out[others[at]] -= _overlap(value, values[at])
     for other in range(len(out)):

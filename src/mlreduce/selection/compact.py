@@ -10,17 +10,26 @@ from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.metric_choice import fit_space
 from mlreduce.classifiers.thresholds import best_quality, fit_thresholds
 from mlreduce.estimator import takes_y
-from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.index import Index, check_neighbours
+from mlreduce.neighbours.lookup import NeighbourLookup
 from mlreduce.neighbours.space import METRICS, Space
 from mlreduce.neighbours.votes import vote_shares
 from mlreduce.selection.base import take_rows
 from mlreduce.selection.elimination import eliminate, nearest_kept
-from mlreduce.validation import Matrix, check_integer, check_number, check_option, scale_features
+from mlreduce.validation import (
+    Features,
+    check_integer,
+    check_number,
+    check_option,
+    scale_features,
+    usable_neighbours,
+)
 
 _NEIGHBOUR_COUNTS = (3, 5, 8, 12, 20, 30)
+_CALIBRATED = ("k_", "thresholds_", "index_", "labels_")
 
 
-class CompactMLkNN(MultiLabelClassifier):
+class CompactMLkNN(NeighbourLookup, MultiLabelClassifier):
     """Keeps at most the share `keep` of the rows (at least one), and lets the nearest vote.
 
     The distance, k and the thresholds are chosen on all training rows, each left out of its own
@@ -30,6 +39,7 @@ class CompactMLkNN(MultiLabelClassifier):
     k: "auto", or the number of neighbours.
     rows: "useful" keeps those that help other rows most; "random" is the control.
     thresholds: "fitted", one a label; or "half".
+    neighbours: "exact", or "approximate" for many dense rows, which needs faiss.
     """
 
     def __init__(
@@ -40,6 +50,7 @@ class CompactMLkNN(MultiLabelClassifier):
         k: int | str = "auto",
         rows: str = "useful",
         thresholds: str = "fitted",
+        neighbours: str = "exact",
         random_state: Any = None,
     ) -> None:
         self.keep = keep
@@ -47,6 +58,7 @@ class CompactMLkNN(MultiLabelClassifier):
         self.k = k
         self.rows = rows
         self.thresholds = thresholds
+        self.neighbours = neighbours
         self.random_state = random_state
 
     def check_settings(self) -> None:
@@ -55,42 +67,59 @@ class CompactMLkNN(MultiLabelClassifier):
         check_option("metric", self.metric, (*METRICS, "auto"))
         check_option("rows", self.rows, ("useful", "random"))
         check_option("thresholds", self.thresholds, ("fitted", "half"))
+        check_neighbours(self.neighbours)
         if self.k != "auto":
             check_integer("k", self.k, 1)
 
     @takes_y
     def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
         """The features' ranges and idf are those of `scaled_like`, if it is given."""
+        self._calibrate(*self._select(X, Y, scaled_like))
+        return self
+
+    def _select(self, X: Any, Y: Any, scaled_like: Any = None) -> tuple[Any, ...]:
+        """Choose the rows, and return the arguments of `_calibrate`."""
         X, Y = self._training_data(X, Y)
+        for stale in (*_CALIBRATED, "_uncalibrated"):
+            self.__dict__.pop(stale, None)
         space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
         self.metric_, random = space.metric, check_random_state(self.random_state)
         count = max(1, int(round(self.keep * len(Y), 9)))
         if self.rows == "useful":
-            kept = eliminate(space, X, Y, count, random)
+            kept = eliminate(space, X, Y, count, random, self.neighbours)
         else:
             kept = random.permutation(len(Y)) < count
-        self._calibrate(space, X, Y, kept)
-        self.index_, self.labels_ = Index(space, X[kept]), sparse.csr_array(Y[kept])
         self.sample_indices_ = np.flatnonzero(kept)
         self.reduction_ = self.row_reduction_ = 1 - count / len(Y)
-        return self
+        return X, Y, space, kept, self.get_params()
 
-    def _calibrate(self, space: Space, X: Matrix, Y: np.ndarray, kept: np.ndarray) -> None:
-        options = _NEIGHBOUR_COUNTS if self.k == "auto" else (int(self.k),)
-        lists, labels = nearest_kept(space, X, kept, max(options) + 1), sparse.csr_array(Y)
+    def _calibrate(
+        self, X: Features, Y: np.ndarray, space: Space, kept: np.ndarray, settings: dict[str, Any]
+    ) -> None:
+        index, k = Index(space, X[kept], settings["neighbours"]), settings["k"]
+        options = _NEIGHBOUR_COUNTS if k == "auto" else (usable_neighbours(k, len(index)),)
+        lists, labels = nearest_kept(index, X, kept, max(options) + 1), sparse.csr_array(Y)
         self.k_ = max(options, key=lambda k: best_quality(vote_shares(*lists, labels, k), Y))
         self.thresholds_ = np.full(Y.shape[1], 0.5)
-        if self.thresholds == "fitted":
+        if settings["thresholds"] == "fitted":
             self.thresholds_ = fit_thresholds(vote_shares(*lists, labels, self.k_), Y)
+        self.index_, self.labels_ = index, labels[kept]
 
     @takes_y
     def fit_resample(self, X: Any, Y: Any) -> tuple[Any, Any]:
-        """Fit, and return the kept rows of X and Y."""
-        rows = self.fit(X, Y).sample_indices_
-        return take_rows(X, rows), take_rows(Y, rows)
+        """Choose, and return the kept rows of X and Y. The vote is tuned on its first use."""
+        features, *rest = self._select(X, Y)
+        self._uncalibrated = (features.copy(), *rest)
+        return take_rows(X, self.sample_indices_), take_rows(Y, self.sample_indices_)
 
-    def _confidence(self, X: Matrix) -> np.ndarray:
+    def __getattr__(self, name: str) -> Any:
+        if name in _CALIBRATED and "_uncalibrated" in vars(self):
+            self._calibrate(*self._uncalibrated)
+            del self._uncalibrated
+        return object.__getattribute__(self, name)
+
+    def _confidence(self, X: Features) -> np.ndarray:
         return vote_shares(*self.index_.nearest(X, self.k_ + 1), self.labels_, self.k_)
 
-    def _decide(self, X: Matrix) -> np.ndarray:
+    def _decide(self, X: Features) -> np.ndarray:
         return self._confidence(X) > self.thresholds_

@@ -9,7 +9,7 @@ from mlreduce.labelsets import imbalance_ratios
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.space import Space
 from mlreduce.selection.base import RowSelector
-from mlreduce.validation import Matrix, check_integer, check_number
+from mlreduce.validation import Features, Matrix, check_integer, check_number, usable_neighbours
 
 
 class MLeNN(RowSelector):
@@ -28,10 +28,11 @@ class MLeNN(RowSelector):
         check_integer("k", self.k, 1)
         check_number("threshold", self.threshold, 0, 1)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         ratios, mean_ratio = imbalance_ratios(Y)
         candidates = np.flatnonzero(~Y[:, ratios > mean_ratio].any(axis=1))
-        found, _ = Index(Space(X, "euclidean"), X).nearest(X[candidates], self.k, candidates)
+        k = usable_neighbours(self.k, len(Y))
+        found, _ = Index(Space(X, "euclidean"), X).nearest(X[candidates], k, candidates)
         own, sizes = Y[candidates], Y.sum(axis=1)
         against = np.zeros(len(candidates))
         for others in found.T:
@@ -56,15 +57,16 @@ class EditedKNN(RowSelector):
         check_integer("k", self.k, 1)
         check_number("target", self.target, 0, 1)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         kept, space = _first_copies(X, Y), Space(X, "euclidean")
         labels = sparse.csr_array(Y, dtype=np.int32)
-        neighbours, losses = np.full((len(Y), self.k), -1), np.zeros(len(Y))
+        k = usable_neighbours(self.k, len(Y))
+        neighbours, losses = np.full((len(Y), k), -1), np.zeros(len(Y))
         stale, enough = kept.copy(), None
         while True:
             rows = np.flatnonzero(kept)
             own = np.flatnonzero(stale[rows])
-            found, _ = Index(space, X[rows]).nearest(X[stale], self.k, own)
+            found, _ = Index(space, X[rows]).nearest(X[stale], k, own)
             neighbours[stale] = np.where(found >= 0, rows[found], -1)
             losses[stale] = _vote_errors(neighbours[stale], labels, Y[stale])
             mean, worst = losses[kept].mean(), losses[kept].max()
@@ -75,10 +77,14 @@ class EditedKNN(RowSelector):
             stale = kept & (~kept[neighbours] & (neighbours >= 0)).any(axis=1)
 
 
-def _first_copies(X: Matrix, Y: np.ndarray) -> np.ndarray:
+def _first_copies(X: Features, Y: np.ndarray) -> np.ndarray:
     first: dict[tuple[bytes, ...], int] = {}
-    for row, (start, end) in enumerate(zip(X.indptr[:-1], X.indptr[1:], strict=True)):
-        parts = (X.indices[start:end], X.data[start:end], Y[row])
+    for row in range(len(Y)):
+        if isinstance(X, np.ndarray):
+            parts: tuple[np.ndarray, ...] = (X[row] + 0, Y[row])  # Adding 0 turns −0 into 0.
+        else:
+            cells = slice(X.indptr[row], X.indptr[row + 1])
+            parts = (X.indices[cells], X.data[cells], Y[row])
         first.setdefault(tuple(part.tobytes() for part in parts), row)
     return np.isin(np.arange(len(Y)), list(first.values()))
 

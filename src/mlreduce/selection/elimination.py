@@ -7,7 +7,7 @@ from mlreduce.kernels.compiling import kernel
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.space import Space
 from mlreduce.neighbours.votes import vote_weights
-from mlreduce.validation import Matrix
+from mlreduce.validation import Features
 
 _VOTERS = 25
 _SHARE_PER_ROUND = 0.1
@@ -16,16 +16,21 @@ _SMOOTHING = 2.0
 
 
 def nearest_kept(
-    space: Space, X: Matrix, kept: np.ndarray, count: int
+    index: Index, X: Features, kept: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Every training row's nearest kept rows, itself left out, and their distances."""
+    """Every training row's nearest kept rows, which the index holds, and their distances."""
     own = np.where(kept, np.cumsum(kept) - 1, -1)
-    found, apart = Index(space, X[kept]).nearest(X, count, own)
+    found, apart = index.nearest(X, count, own)
     return np.where(found >= 0, np.flatnonzero(kept)[found], -1).astype(np.int32), apart
 
 
 def eliminate(
-    space: Space, X: Matrix, Y: np.ndarray, keep: int, random: np.random.RandomState
+    space: Space,
+    X: Features,
+    Y: np.ndarray,
+    keep: int,
+    random: np.random.RandomState,
+    neighbours: str,
 ) -> np.ndarray:
     """A mask of `keep` rows. All rows, deleted ones too, judge the votes that they get."""
     labels = sparse.csr_array(Y)
@@ -36,7 +41,9 @@ def eliminate(
     while (left := int(kept.sum())) > keep:
         # Lists are updated by striking out deleted rows, and made anew when half of those are gone.
         if 2 * left < listed:
-            (found, apart), listed = nearest_kept(space, X, kept, 3 * _VOTERS), left
+            index = Index(space, X if kept.all() else X[kept], neighbours)
+            (found, apart), listed = nearest_kept(index, X, kept, 3 * _VOTERS), left
+            del index
         worth = _worth(found, apart, kept, labels.indptr, labels.indices, importance, _VOTERS)
         rows = tie_order[kept[tie_order]]
         doomed = min(left - keep, max(1, int(_SHARE_PER_ROUND * left)))

@@ -9,7 +9,7 @@ from mlreduce.selection.evolution.blocks import BlockSearch
 from mlreduce.selection.evolution.chc import Outcome, evolve
 from mlreduce.selection.evolution.chromosomes import uniform
 from mlreduce.selection.evolution.fitness import BlockFitness
-from mlreduce.validation import Matrix, check_integer
+from mlreduce.validation import Features, check_integer
 
 
 class InstanceSelection(BlockSearch, RowSelector):
@@ -42,7 +42,7 @@ class InstanceSelection(BlockSearch, RowSelector):
         super().check_settings()
         check_integer("population_size", self.population_size, 2)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         return self._search_blocks(self._classifier(), X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:

@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
+from sklearn.utils import Tags
 
 from mlreduce.kernels.bits import popcount
 from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.neighbours.chunks import slices
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.space import Space
 from mlreduce.selection.base import RowSelector
-from mlreduce.validation import Matrix, check_number
+from mlreduce.validation import Features, check_number
 
 
 class HDLSSm(RowSelector):
@@ -29,12 +31,12 @@ class HDLSSm(RowSelector):
         if self.threshold != "auto":
             check_number("threshold", self.threshold, 0, 1)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         return self._smooth(Space(X, "euclidean"), X, Y)
 
-    def _smooth(self, space: Space, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _smooth(self, space: Space, X: Features, Y: np.ndarray) -> np.ndarray:
         threshold = 0.15 if self.threshold == "auto" else self.threshold
-        self.switched_ = self.threshold == "auto" and 2 * _friendly(*_enmity(Y, 0.15)) > len(Y)
+        self.switched_ = self.threshold == "auto" and 2 * _count_friendly(Y, 0.15) > len(Y)
         self.threshold_ = float(Y.mean() if self.switched_ else threshold)
         enemies, _, _, memberships = _local_sets(space, X, Y, self.threshold_)
         return memberships >= np.bincount(enemies[enemies >= 0], minlength=len(Y))
@@ -44,7 +46,7 @@ class HDLSBo(HDLSSm):
     """A border selector. After HDLSSm it visits the rows by the size of their local sets, and
     keeps each whose local set holds no kept row yet."""
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         space = Space(X, "euclidean")
         survivors = np.flatnonzero(self._smooth(space, X, Y))
         _, radii, sizes, _ = _local_sets(space, X[survivors], Y[survivors], self.threshold_)
@@ -58,6 +60,12 @@ class HDLSBo(HDLSSm):
         kept[survivors[order[chosen]]] = True
         return kept
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # Of well-separated classes it keeps fewer rows than ML-kNN has neighbours.
+        tags.classifier_tags.poor_score = True
+        return tags
+
 
 def _enmity(Y: np.ndarray, threshold: float) -> tuple[np.ndarray, int]:
     """The packed labelsets, and the most labels in which two rows may differ and be friends."""
@@ -66,7 +74,15 @@ def _enmity(Y: np.ndarray, threshold: float) -> tuple[np.ndarray, int]:
     return packed, int(np.count_nonzero(np.arange(1, labels + 1) / labels <= threshold))
 
 
-def _local_sets(space: Space, X: Matrix, Y: np.ndarray, threshold: float) -> tuple[np.ndarray, ...]:
+def _count_friendly(Y: np.ndarray, threshold: float) -> int:
+    """The number of rows without any enemy."""
+    enmity = _enmity(Y, threshold)
+    return sum(_friendly(*enmity, part.start, part.stop) for part in slices(len(Y), 256))
+
+
+def _local_sets(
+    space: Space, X: Features, Y: np.ndarray, threshold: float
+) -> tuple[np.ndarray, ...]:
     """By row: the nearest enemy (or -1), its distance, the local set's size, the sets it is in."""
     labelsets, tolerated = _enmity(Y, threshold)
     enemies, sizes, memberships = np.zeros((3, len(Y)), dtype=np.int64)
@@ -85,10 +101,9 @@ def _are_enemies(labelsets: np.ndarray, tolerated: int, a: int, b: int) -> bool:
 
 
 @hot_kernel
-def _friendly(labelsets: np.ndarray, tolerated: int) -> int:
-    """The number of rows without any enemy."""
+def _friendly(labelsets: np.ndarray, tolerated: int, first: int, end: int) -> int:
     count = 0
-    for row in range(len(labelsets)):
+    for row in range(first, end):
         for other in range(len(labelsets)):
             if _are_enemies(labelsets, tolerated, row, other):
                 break

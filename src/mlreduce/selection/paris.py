@@ -11,7 +11,7 @@ from mlreduce.selection.evolution.blocks import BlockSearch
 from mlreduce.selection.evolution.chc import Outcome, evolve
 from mlreduce.selection.evolution.chromosomes import undersampling, uniform
 from mlreduce.selection.evolution.fitness import BlockFitness
-from mlreduce.validation import Matrix, check_integer, check_option
+from mlreduce.validation import Features, check_integer, check_option
 
 
 class PARIS(BlockSearch, Selector):
@@ -79,7 +79,7 @@ class PARIS(BlockSearch, Selector):
             classifier.set_params(metric=self.metric)
         return classifier
 
-    def _select_cells(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select_cells(self, X: Features, Y: np.ndarray) -> np.ndarray:
         return self._search_blocks(self._classifier(), X, Y)
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from mlreduce.selection.base import RowSelector
-from mlreduce.validation import Matrix, check_number
+from mlreduce.validation import Features, check_number
 
 
 class RandomSelection(RowSelector):
@@ -21,5 +21,5 @@ class RandomSelection(RowSelector):
         super().check_settings()
         check_number("keep", self.keep, 0, 1)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         return check_random_state(self.random_state).permutation(len(Y)) < round(self.keep * len(Y))

@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from mlreduce.labelsets import imbalance_ratios, number_labelsets
 from mlreduce.selection.base import RowSelector
-from mlreduce.validation import Matrix, check_number, check_option
+from mlreduce.validation import Features, check_number, check_option
 
 
 class RUS(RowSelector):
@@ -39,7 +39,7 @@ class RUS(RowSelector):
         if self.keep is not None:
             check_number("keep", self.keep, 0, 1, above=True)
 
-    def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         undersample = _by_label if self.variant == "ml" else _by_labelset
         delete = self.delete if self.keep is None else 1 - self.keep
         budget = int(round(delete * len(Y), 9))

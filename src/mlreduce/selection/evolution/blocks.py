@@ -15,11 +15,11 @@ from mlreduce.kernels.bits import CAPACITY, unpack
 from mlreduce.selection.evolution.chc import Outcome
 from mlreduce.selection.evolution.fitness import BlockFitness, RefitFitness
 from mlreduce.selection.evolution.knn_fitness import KnnFitness
-from mlreduce.validation import Matrix, check_integer, check_number
+from mlreduce.validation import Features, as_sparse, check_integer, check_number
 
 
 def block_fitness(
-    classifier: Any, X: Matrix, Y: np.ndarray, alpha: float
+    classifier: Any, X: Features, Y: np.ndarray, alpha: float
 ) -> Callable[[np.ndarray], BlockFitness]:
     """A function from a block's rows to the quickest fitness that is exact for the classifier."""
     if type(classifier) is MLkNN:
@@ -33,8 +33,9 @@ def block_fitness(
         )
     from mlreduce.selection.evolution.tree_fitness import TreeFitness, grows_plain_trees
 
-    kind = TreeFitness if grows_plain_trees(classifier) else RefitFitness
-    return lambda rows: kind(classifier, X[rows], Y[rows], alpha)
+    if grows_plain_trees(classifier):
+        return lambda rows: TreeFitness(classifier, as_sparse(X[rows]), Y[rows], alpha)
+    return lambda rows: RefitFitness(classifier, X[rows], Y[rows], alpha)
 
 
 class BlockSearch:
@@ -71,7 +72,7 @@ class BlockSearch:
         check_integer("max_evaluations", self.max_evaluations, 1)
         check_integer("block_size", self.block_size, 2, CAPACITY)
 
-    def _search_blocks(self, classifier: Any, X: Matrix, Y: np.ndarray) -> np.ndarray:
+    def _search_blocks(self, classifier: Any, X: Features, Y: np.ndarray) -> np.ndarray:
         """The blocks' best chromosomes, joined: a row for each of X's."""
         self.check_settings()
         check_integer("The number of labels", Y.shape[1], 1, np.iinfo(np.int16).max)
