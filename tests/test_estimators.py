@@ -51,6 +51,7 @@ ESTIMATORS = {
     "random": mr.RandomSelection(random_state=0),
     "compact": mr.CompactMLkNN(random_state=0),
 }
+pytestmark = pytest.mark.filterwarnings("ignore:k=")
 X, Y = plain.problem(0)
 
 
