@@ -70,6 +70,7 @@ def _describe(arguments: argparse.Namespace) -> None:
 
 
 def _compare(arguments: argparse.Namespace) -> None:
+    from mlreduce.datasets.fetch import default_data_folder
     from mlreduce.study.compare import compare
 
     config = {name: getattr(arguments, name) for name in ("folds", "seed", "threads")}
@@ -78,7 +79,8 @@ def _compare(arguments: argparse.Namespace) -> None:
         config["evaluations"] = dict.fromkeys(("knn", "local_k", "trees"), arguments.evaluations)
     source = Source.of(arguments)
     if source.catalogued:
-        config |= {"mirror": source.mirror, "offline": source.offline}
+        folder = str(default_data_folder())
+        config |= {"mirror": source.mirror, "offline": source.offline, "data_folder": folder}
     table, failures = compare(source.path, source.options, config)
     print(table.rename_axis(None).to_string(float_format="{:.3f}".format))
     print(f"Means of {arguments.folds} folds.")

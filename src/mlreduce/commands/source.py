@@ -17,8 +17,6 @@ from mlreduce.datasets.options import (
     FORMATS,
     NAME_LISTS,
     OPTIONS,
-    like_file,
-    parse_options,
     source_files,
 )
 from mlreduce.errors import InputError
@@ -103,8 +101,6 @@ class Source:
             nearest = get_close_matches(word, names, n=1)
             hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
             raise InputError(f"{word}: no such file, and no catalogued dataset.{hint}")
-        if "like" in options and (first := like_file(path, parse_options(path, options), options)):
-            options["like"] = str(first[0].absolute())  # `compare` works in another folder
         return cls(path, catalogued, options, arguments.mirror, arguments.offline)
 
     def files(self) -> list[Path]:

@@ -136,5 +136,6 @@ def read_json_lines(path: Path, request: Request) -> tuple[Table, Roles]:
         names.update(record)
         check_limit("non-zero values", len(records) * len(names), line)  # an absent key is NaN
     # The fullest row gives the order, so that a key which the first row lacks moves no column.
-    order = dict.fromkeys(chain(max(records, key=len, default=()), *records))
+    fullest: dict[str, Any] = max(records, key=len, default={})
+    order = dict.fromkeys(chain(fullest, *records))
     return read_frame(path, request, pd.DataFrame(records, columns=list(order)), lines)

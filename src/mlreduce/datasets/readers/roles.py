@@ -57,14 +57,12 @@ def _label_columns(
         if matches := [index for index in kept if names[index].casefold().startswith(prefix)]:
             return matches
         raise Fault(f"no column name starts with {shown(wanted[:-1])}.", line)
-    is_file = isinstance(wanted, str) and any(map(os.path.isfile, (wanted, path.parent / wanted)))
-    if is_file and not has_column(wanted := str(wanted), names):
-        raise Fault(
-            f"{shown(wanted)} is a file, but its suffix names no format. Rename it, as to .csv."
-        )
-    return find_columns(
-        [wanted] if isinstance(wanted, str) else wanted or [], names, "a label", line
-    )
+    if not isinstance(wanted, str):
+        return find_columns(wanted or [], names, "a label", line)
+    places = (wanted, str(path.parent / wanted))
+    if not has_column(wanted, names) and any(map(os.path.isfile, places)):
+        raise Fault(f"{shown(wanted)} is a file, but its suffix names no format, as .csv does.")
+    return find_columns([wanted], names, "a label", line)
 
 
 def _stated(labels: Stated, width: int) -> list[int]:
