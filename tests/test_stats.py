@@ -131,3 +131,41 @@ def test_a_share_is_uncertain_even_when_datasets_agree():
 def test_bad_input_is_refused(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_wilcoxon_counts_the_wins_of_the_second():
+    assert stats.wilcoxon([0, 0, 1], [1, 1, 0])[3:] == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("lead", "likely"), [(0.05, "better"), (0.004, "equivalent"), (-0.05, "worse")]
+)
+def test_the_bayesian_test_places_the_second_method_against_the_rope(lead, likely):
+    a = np.linspace(0.2, 0.8, 20)
+    b = a + lead + np.tile([0.003, -0.003], 10)
+    assert getattr(stats.bayesian_signed_rank(a, b, rope=0.01, samples=200), likely) > 0.99
+
+
+def test_the_bayesian_test_is_seeded():
+    a, b = PRINTED["f1"]["CC"], PRINTED["f1"]["LP"]
+    first, again, other = (stats.bayesian_signed_rank(a, b, 0.01, 300, seed) for seed in (0, 0, 1))
+    assert first == again != other
+    assert sum(first) == pytest.approx(1)
+    with pytest.raises(InputError, match="rope"):
+        stats.bayesian_signed_rank(a, b, -1)
+
+
+def test_the_bootstrap_of_two_methods_is_binomial():
+    scores = [[1, 0]] * 13 + [[0, 1]] * 7
+    margin = stats.rank_margin(scores, column=0, places=1)
+    assert margin.estimate == pytest.approx(6 / 20)
+    assert margin.p == pytest.approx(scipy.stats.binom.cdf(10, 20, 13 / 20), abs=0.01)
+    wins = scipy.stats.binom.ppf([0.05, 0.95], 20, 13 / 20)
+    assert [margin.low, margin.high] == pytest.approx((2 * wins - 20) / 20, abs=0.11)
+
+
+def test_a_rank_margin_is_to_the_first_method_outside_the_places():
+    scores = [[4, 3, 2, 1]] * 6
+    margins = [stats.rank_margin(scores, column, places=2) for column in range(4)]
+    assert [(one.low, one.p) for one in margins] == [(2, 0), (1, 0), (-1, 1), (-2, 1)]
+    assert np.isinf(stats.rank_margin(scores[:5], 0, 2).low)

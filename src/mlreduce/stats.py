@@ -5,6 +5,7 @@ Higher scores are better throughout; negate a loss first.
 
 from typing import NamedTuple
 
+import baycomp
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
@@ -14,10 +15,12 @@ from mlreduce.errors import InputError
 LEVEL = 0.05
 # Rounding here lets 0.3 - 0.1 tie with 0.4 - 0.2.
 _TIE_DECIMALS = 12
+# As many as an exact signed-rank interval needs at level 0.05.
+_FEWEST_RESAMPLED = 6
 
 
 class Wilcoxon(NamedTuple):
-    """`r_plus` sums the ranks, and `wins` counts the datasets, where b > a."""
+    """Seen from the second method, b: `wins` and `r_plus` are of the datasets where b > a."""
 
     r_plus: float
     r_minus: float
@@ -53,6 +56,18 @@ class Effect(NamedTuple):
     p: float
     n: int
 
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+class Chances(NamedTuple):
+    """The probabilities that the second method, b, is worse than a, equivalent, or better."""
+
+    worse: float
+    equivalent: float
+    better: float
+
 
 def _finite(values: ArrayLike, dimensions: int = 1) -> np.ndarray:
     array = np.asarray(values, dtype=float)
@@ -76,7 +91,10 @@ def _differences(a: ArrayLike, b: ArrayLike) -> np.ndarray:
 
 
 def wilcoxon(a: ArrayLike, b: ArrayLike) -> Wilcoxon:
-    """Two-sided signed-rank test: normal approximation, the ranks of zeros split evenly."""
+    """Two-sided signed-rank test. `wins` and `losses` are those of b, the second, against a.
+
+    It uses the normal approximation, and splits the ranks of zeros evenly.
+    """
     differences = _differences(a, b)
     n = len(differences)
     ranks = stats.rankdata(np.abs(differences))
@@ -104,10 +122,59 @@ def shift(a: ArrayLike, b: ArrayLike, level: float = LEVEL) -> Effect:
     return Effect(float(np.median(averages)), float(low), float(high), wilcoxon(a, b).p, n)
 
 
+def bayesian_signed_rank(
+    a: ArrayLike, b: ArrayLike, rope: float, samples: int = 2500, seed: int = 0
+) -> Chances:
+    """The Bayesian signed-rank test of Benavoli and others (2014), from baycomp.
+
+    Differences within ±`rope` count as equivalent. Each probability has a standard error of at
+    most 0.5/√`samples`.
+    """
+    first, second = _paired(a, b)
+    if not 0 <= rope < np.inf or samples < 1:
+        raise InputError("The test needs a finite `rope` of at least 0, and at least one sample.")
+    test = baycomp.SignedRankTest(first, second, rope, nsamples=samples, random_state=seed)
+    return Chances(*map(float, test.probs()))
+
+
+def _ranks(scores: ArrayLike) -> np.ndarray:
+    return stats.rankdata(-np.round(_finite(scores, dimensions=2), _TIE_DECIMALS), axis=1)
+
+
 def mean_ranks(scores: ArrayLike) -> np.ndarray:
     """Each column's mean rank over the rows of a datasets × methods matrix; ties share ranks."""
-    rounded = np.round(_finite(scores, dimensions=2), _TIE_DECIMALS)
-    return stats.rankdata(-rounded, axis=1).mean(axis=0)
+    return _ranks(scores).mean(axis=0)
+
+
+def rank_margin(
+    scores: ArrayLike,
+    column: int,
+    places: int,
+    level: float = LEVEL,
+    samples: int = 10_000,
+    seed: int = 0,
+) -> Effect:
+    """By how much mean rank a column is within the best `places`, with a bootstrap over datasets.
+
+    The margin is the `places`-th best mean rank of the others minus its own. `p` is the share of
+    resamples in which that is not positive. Each end of the interval is a one-sided bound at
+    `level`, so the interval is above zero when `p` is below `level`.
+    """
+    ranks = _ranks(scores)
+    n, k = ranks.shape
+    if not (0 <= column < k and 1 <= places < k):
+        raise InputError(f"Of {k} methods, `column` is 0 to {k - 1} and `places` 1 to {k - 1}.")
+
+    def margin(draws: np.ndarray) -> np.ndarray:
+        sums = draws @ ranks
+        return (np.sort(np.delete(sums, column, axis=1))[:, places - 1] - sums[:, column]) / n
+
+    estimate = float(margin(np.ones((1, n)))[0])
+    if n < _FEWEST_RESAMPLED:
+        return Effect(estimate, -np.inf, np.inf, np.nan, n)
+    margins = margin(np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), samples))
+    low, high = np.quantile(margins, [level, 1 - level])
+    return Effect(estimate, float(low), float(high), float(np.mean(margins <= 0)), n)
 
 
 def friedman(scores: ArrayLike) -> Friedman:

@@ -125,7 +125,10 @@ def _frames(rng, datasets, methods):
 
 
 def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, holes=0.0, seed=0):
-    """Write a folder of scores and load it. `holes` is the share of jobs left out."""
+    """Write a folder of scores and load it. `holes` is the share of jobs left out.
+
+    A third as many columns of the other jobs are then empty.
+    """
     rng = np.random.default_rng(seed)
     frames = _frames(rng, datasets, methods)
     unfinished, counts = [], {}
@@ -139,6 +142,9 @@ def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, ho
                 {"stage": stages[name], "dataset": dataset, "method": method}
                 for dataset, method in jobs.size().index[lost]
             ]
+            measures = frame.columns[frame.columns.get_loc("fold") + 1 :].difference(["percent"])
+            blank = np.random.default_rng(seed).random((jobs.ngroups, len(measures))) < holes / 3
+            frame[measures] = frame[measures].mask(blank[jobs.ngroup()])
             frame = frame[~lost[jobs.ngroup()]]
         frame.to_csv(folder / f"{name}.csv", index=False)
         counts[f"{name}.csv"] = len(frame)

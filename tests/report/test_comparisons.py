@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from report.synthetic import DATASETS, configured, holed, only, write_scores
+from report.synthetic import DATASETS, OTHER_METRICS, configured, holed, only, write_scores
 
 from mlreduce.metrics import METRICS
 from mlreduce.report import effects, folds, notes
@@ -42,7 +42,7 @@ def test_a_comparison_uses_the_folds_that_its_own_methods_share(fewer_folds):
 def test_fewer_folds_are_stated_only_where_they_are_fewer(study, fewer_folds, name):
     table = make(fewer_folds, name)
     assert "shared folds" in table.caption
-    assert f"{folds.SHARED}: 1 of 3 folds on 1 dataset for BR(PARIS)." in table.notes
+    assert f"{folds.SHARED}: BR(PARIS) has 1 of 3 folds on 1 dataset." in table.notes
     assert "shared folds" not in make(study, name).caption
 
 
@@ -132,3 +132,25 @@ def test_a_look_comes_from_the_study_or_else_the_declaration(study):
     assert with_look(["#123456", "s"]) == {"color": "#123456", "marker": "s"}
     assert with_look(["bleu", "blob"]) == with_look(None)
     assert look(study, "ml-knn") == {"color": "#000000", "marker": "o"}
+
+
+def test_main_effects_part_the_datasets_by_their_training_rows(study):
+    # With three folds, 1,500 rows leave exactly one block for training.
+    rows = np.where(np.arange(10) < 4, 1500, 1501)
+    shapes = study.datasets.assign(instances=rows, family=["a"] * 4 + list("bcdefg"))
+    harmed = study.scores["dataset"].isin(DATASETS[4:10]) & (study.scores["method"] == "br-paris")
+    scores = study.scores.assign(f1=study.scores["f1"] - 0.2 * harmed)
+    tidy = make(replace(study, datasets=shapes, scores=scores), "paris_main_effects").tidy
+    found = tidy.xs(("BR(PARIS) − BR", "F1"), level=("comparison", "metric"))
+    assert found["n"].tolist() == [10, 4, 6, 7]
+    assert found["estimate"].iloc[1:3].tolist() == pytest.approx([0.03, -0.17], abs=0.015)
+    assert found.loc["all", "worse"] > 0.9
+
+
+def test_the_price_marks_a_higher_loss_as_worse(study):
+    loss = study.scores["hamming_loss"] + 0.2 * (study.scores["method"] == "ml-knn-paris")
+    priced = replace(study, scores=study.scores.assign(hamming_loss=loss))
+    column = make(priced, "controls_price_means").body["ML-kNN(PARIS)"]
+    assert [column[row][0] for row in ("F1", "Hamming loss", "Ranking loss")] == ["▲", "▽", "▲"]
+    old = replace(study, scores=holed(study.scores, "fold >= 0", *OTHER_METRICS))
+    assert make(old, "controls_price").caption.startswith("Not available.")

@@ -109,3 +109,54 @@ def test_the_shares_that_acc2_wins_in_print():
     contests, rows = (judged(printed_study(), key)[0] for key in ("ACC2 1a", "ACC2 1b"))
     assert contests.measured.effect.estimate == pytest.approx(107 / 240)
     assert rows.measured.effect.estimate == pytest.approx(12 / 15)
+
+
+def at_one_budget(study):
+    """As a run that gives every search the full budget, and has no controls for cut ones."""
+    methods = {
+        method: entry | {"budget": entry["budget"] and 10000}
+        for method, entry in study.facts["methods"].items()
+        if "-at-" not in method
+    }
+    scores = study.scores[study.scores["method"].isin(methods)]
+    facts = study.facts | {"methods": methods}
+    return replace(study, facts=facts, scores=scores, curves=study.curves.iloc[:0])
+
+
+def test_at_one_budget_ranks_and_pairs_need_no_control_or_curve(study):
+    full = at_one_budget(study)
+    found = [verdict(full, f"PARIS 3{letter}") for letter in "abc"]
+    assert found == [NOT_REPRODUCED, REPRODUCED, REPRODUCED]
+    without_lp = replace(full, scores=full.scores.query("method != 'lp'"))
+    assert judged(without_lp, "PARIS 3b")[0].remark == "Lacks scores. There are no scores of LP."
+
+
+def test_unequal_budgets_are_ranked_at_the_end_of_the_budget_curve(study):
+    (outcome,) = judged(study, "PARIS 3b")
+    assert (outcome.measured.budget, outcome.measured.effect.n) == (10000, 8)
+    assert "2 of 3 folds" in outcome.remark
+
+
+def test_both_printed_leaders_have_a_positive_margin_and_one_is_firm():
+    first, second = (judged(printed_study(), key)[0] for key in ("PARIS 3a", "PARIS 3b"))
+    assert first.measured.effect.estimate > second.measured.effect.estimate > 0
+    assert (first.verdict, second.verdict) == (REPRODUCED, INCONCLUSIVE)
+
+
+def test_each_inconclusive_check_says_what_it_lacks(study):
+    few = replace(study, scores=study.scores[study.scores["dataset"].isin(DATASETS[:5])])
+    outcomes = [one for found in claims.outcomes(few).values() for one in found]
+    outcomes += judged(replace(study, curves=study.curves.iloc[:0]), "PARIS 1c")
+    assert {"Lacks" in one.remark for one in outcomes if one.verdict == INCONCLUSIVE} == {True}
+
+
+@pytest.mark.parametrize(
+    ("effect", "said"),
+    [
+        (Effect(1, -1, 5, 1, 11), "about 45 would confirm"),
+        (Effect(-1, -2, 2, 1, 11), "about 100 would refute"),
+        (Effect(0, -1, 1, 1, 11), "over 110 datasets"),
+    ],
+)
+def test_the_datasets_lacked_grow_with_the_square_of_the_interval(effect, said):
+    assert said in verdicts.lack(effect, Range(low=0))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mlreduce import stats
 from mlreduce.report import names
-from mlreduce.report.study import Study
+from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.verdicts import Measured, UnequalBudgets
 
 
@@ -45,3 +45,18 @@ def level(study: Study, method: str, metric: str) -> Measured:
     scores = study.means(metric, [method])[method]
     effect = stats.shift(np.zeros(len(scores)), scores)._replace(p=np.nan)
     return measured(study, effect, scores.index, [method])
+
+
+def among_best(
+    study: Study, method: str, methods: Sequence[str], places: int, metric: str
+) -> Measured:
+    """By how much mean rank a method is within the best `places` of all the methods."""
+    scores = study.complete(metric, methods)
+    if absent := [study.label(one) for one in methods if one not in scores]:
+        raise NotApplicable(f"There are no scores of {', '.join(absent)}.")
+    if len(set(map(study.budget, methods)) - {None}) > 1:
+        raise UnequalBudgets("The searches that are ranked have unequal budgets.")
+    effect = stats.rank_margin(names.oriented(scores, metric), methods.index(method), places)
+    share = f"In the best {places} in {1 - effect.p:.0%} of resamples."
+    remark = "" if np.isnan(effect.p) else share
+    return measured(study, effect, scores.index, methods)._replace(remark=remark)

@@ -54,10 +54,10 @@ def note(
     for method, counts in held[held < planned].groupby("method", sort=False):
         lack = f"{span(counts)} of {planned} folds on {names.counted(len(counts), 'dataset')}"
         alike[lack].append(label(method))
-    parts = [
-        f"{lack} for {' / '.join(who) if len(who) <= _MOST_NAMED else f'{len(who)} methods'}"
-        for lack, who in alike.items()
-    ]
+    parts = []
+    for lack, who in alike.items():
+        named = " / ".join(who) if len(who) <= _MOST_NAMED else f"{len(who)} methods"
+        parts.append(f"{named} {'has' if len(who) == 1 else 'have'} {lack}")
     known = jobs[list(dict.fromkeys(metrics))].count()
     holed = known.columns[(known.gt(0) & known.lt(jobs.size(), axis=0)).any()]
     if len(holed):

@@ -15,7 +15,7 @@ from mlreduce.report.claims import CLAIMS, outcomes
 from mlreduce.report.figures.style import Plot
 from mlreduce.report.outputs import CHAPTERS, OUTPUTS, SECTIONS, SUFFIXES
 from mlreduce.report.study import Study
-from mlreduce.report.table import Table, format_value
+from mlreduce.report.table import Table, with_interval
 from mlreduce.report.tables.claims import printed_verdict, tally
 
 _VERDICTS = (verdicts.REPRODUCED, verdicts.NOT_REPRODUCED, verdicts.INCONCLUSIVE)
@@ -27,10 +27,8 @@ def _effect_text(outcome: verdicts.Outcome) -> str:
     effect = outcome.measured.effect
     if not effect.n:
         return ""
-    estimate, low, high = (format_value(value, "+.3f") for value in effect[:3])
-    interval = f" ({low} to {high})" if effect.high < float("inf") else ""
     datasets = names.counted(effect.n, "dataset")
-    return f"{estimate}{interval} on {datasets}; claimed {outcome.check.claimed}."
+    return f"{with_interval(effect)} on {datasets}; claimed {outcome.check.claimed}."
 
 
 def _claims(study: Study) -> list[dict[str, str]]:

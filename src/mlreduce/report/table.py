@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mlreduce.stats import Effect
+
 HOLE = "–"
 COUNT, SIGNED, P_VALUE = ",.0f", "+.3f", "p"
 DECIMALS = 4
@@ -26,6 +28,11 @@ def format_value(value: Any, spec: str) -> str:
     if spec == P_VALUE:
         return "<0.0001" if value < 0.0001 else f"{value:.4f}"
     return format(float(value), spec).replace("-", "−")
+
+
+def with_interval(effect: Effect) -> str:
+    estimate, low, high = (format_value(value, SIGNED) for value in effect[:3])
+    return f"{estimate} ({low} to {high})" if np.isfinite(effect.low) else estimate
 
 
 def best_in_rows(values: pd.DataFrame, lowest: bool = False) -> pd.DataFrame:

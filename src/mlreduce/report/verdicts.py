@@ -6,19 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.report import names
+from mlreduce.report import folds, names
 from mlreduce.report.study import NotApplicable, Study
+from mlreduce.report.table import with_interval
 from mlreduce.stats import Effect
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
 PAIRED = "signed ranks"
 # Differences of F1 up to this size count as "equal", "stable" or "does not fall".
 MARGIN = 0.02
+# How far the number of datasets that a check lacks is extrapolated.
+_MOST_TIMES_THE_DATASETS = 10
 NO_EFFECT = Effect(np.nan, np.nan, np.nan, np.nan, 0)
 RULE = (
     "A claim is split into checks. Each check is an effect over datasets, with a 95% interval and "
     "the range that the claim asserts. It is reproduced if the interval lies inside that range, "
     "not reproduced if it lies outside, and otherwise inconclusive.",
+    "A place among the best is judged by a bootstrap of mean ranks over datasets. It must hold, or "
+    "fail, in 95% of the resamples, so that interval alone is one of 90%.",
     "A claim is reproduced if all its checks are, not reproduced if any is not, and otherwise "
     "inconclusive.",
     "Two searches are compared at equal budgets only. If no run has them, the check uses the small "
@@ -53,6 +58,7 @@ class Measured(NamedTuple):
     methods: Sequence[str] = ()
     # What the notes on `methods` cannot say, because it is not in scores.csv.
     notes: Sequence[str] = ()
+    remark: str = ""
 
 
 class UnequalBudgets(NotApplicable):
@@ -90,41 +96,71 @@ def place(effect: Effect, claimed: Range) -> str:
     return INCONCLUSIVE
 
 
+def lack(effect: Effect, claimed: Range) -> str:
+    """Why an interval decides nothing, and how many datasets would: it narrows with their root."""
+    if np.isinf(effect.low):
+        return f"Lacks datasets: there is no interval from {effect.n}."
+    ends = [(bound, effect.low if bound < effect.estimate else effect.high) for bound in claimed]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = [np.divide(end - effect.estimate, bound - effect.estimate) for bound, end in ends]
+    needed, most = effect.n * np.abs(ratios).max() ** 2, _MOST_TIMES_THE_DATASETS * effect.n
+    if not needed <= most:
+        return f"Lacks a clear effect: one so near the bound needs over {most} datasets."
+    verb = "confirm" if claimed.low < effect.estimate < claimed.high else "refute"
+    return f"Lacks datasets: at this effect, about {5 * int(needed // 5 + 1)} would {verb} it."
+
+
 def _outcome(check: Check, study: Study) -> Outcome:
     measured = check.measure(study)
-    remark = "Too few datasets for an interval." if np.isinf(measured.effect.low) else ""
-    return Outcome(check, measured, place(measured.effect, check.claimed), remark)
+    verdict = place(measured.effect, check.claimed)
+    lacking = lack(measured.effect, check.claimed) if verdict == INCONCLUSIVE else ""
+    return Outcome(check, measured, verdict, f"{measured.remark} {lacking}".strip())
 
 
-def _at_full_budget(check: Check, study: Study) -> Outcome:
+def _at_full_budget(check: Check, study: Study) -> tuple[Outcome, str] | None:
+    """The check at the end of the budget curve, and the datasets and folds that this has."""
+    if not check.repeatable:
+        return None
     try:
-        if check.repeatable:
-            return _outcome(check, study.at_full_budget)
+        outcome = _outcome(check, study.at_full_budget)
     except NotApplicable:
-        pass
-    return Outcome(check, Measured(NO_EFFECT), INCONCLUSIVE, "No run at the full budget.")
+        return None
+    held = study.at_full_budget.scores.groupby("dataset")["fold"].nunique()
+    datasets = names.counted(outcome.measured.effect.n, "dataset")
+    return outcome, f"{datasets} and {folds.span(held)} of {study.planned_folds} folds"
+
+
+def _after_cut_budget(outcome: Outcome, study: Study) -> Outcome:
+    """A failure under a cut budget stands only if the full budget repeats it."""
+    verdict, again = INCONCLUSIVE, ""
+    if found := _at_full_budget(outcome.check, study):
+        full, scope = found
+        again = f" At the full budget, on {scope}: {with_interval(full.measured.effect)}."
+        verdict = NOT_REPRODUCED if full.verdict == NOT_REPRODUCED else INCONCLUSIVE
+    why = "Lacks the full budget. Fails" if verdict == INCONCLUSIVE else "Fails"
+    return outcome._replace(verdict=verdict, remark=f"{why} under a cut budget.{again}")
 
 
 def judge(check: Check, study: Study) -> Outcome:
     try:
         outcome = _outcome(check, study)
-    except UnequalBudgets:
-        full = _at_full_budget(check, study)
-        remark = full.remark or "Judged on the small datasets."
-        return full._replace(remark=f"The budgets differ. {remark}")
+    except UnequalBudgets as reason:
+        if not (found := _at_full_budget(check, study)):
+            return Outcome(
+                check, Measured(NO_EFFECT), INCONCLUSIVE, f"Lacks equal budgets. {reason}"
+            )
+        full, scope = found
+        why = "Lacks equal budgets" if full.verdict == INCONCLUSIVE else "The budgets differ"
+        remark = f"{why}, so this is the full budget on {scope}. {full.remark}"
+        return full._replace(remark=remark.strip())
     except NotApplicable as reason:
-        return Outcome(check, Measured(NO_EFFECT), INCONCLUSIVE, str(reason))
+        return Outcome(check, Measured(NO_EFFECT), INCONCLUSIVE, f"Lacks scores. {reason}")
     budget = outcome.measured.budget
-    if outcome.verdict != NOT_REPRODUCED or budget is None or budget >= names.FULL_BUDGET:
+    if outcome.verdict == REPRODUCED or budget is None or budget >= names.FULL_BUDGET:
         return outcome
-    full = _at_full_budget(check, study)
-    effect = full.measured.effect
-    again = full.remark or (
-        f"At the full budget, on {names.counted(effect.n, 'dataset')}: {effect.estimate:+.3f} "
-        f"({effect.low:+.3f} to {effect.high:+.3f})."
-    ).replace("-", "−")
-    verdict = NOT_REPRODUCED if full.verdict == NOT_REPRODUCED else INCONCLUSIVE
-    return outcome._replace(verdict=verdict, remark=f"Fails under a cut budget. {again}")
+    if outcome.verdict == INCONCLUSIVE:
+        return outcome._replace(remark=f"{outcome.remark} Its budget is also cut.")
+    return _after_cut_budget(outcome, study)
 
 
 def overall(outcomes: Sequence[Outcome]) -> str:

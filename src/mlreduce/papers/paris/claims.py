@@ -13,7 +13,7 @@ from mlreduce.report.study import NotApplicable, Study, with_derived
 from mlreduce.report.verdicts import MARGIN, PAIRED, POSITIVE, Check, Claim, Measured, Range
 
 NEGATIVE, NO_WORSE = Range(high=0), Range(low=-MARGIN)
-REGRESSION = "regression on rank"
+REGRESSION, BOOTSTRAP = "regression on rank", "bootstrap of mean ranks"
 _LABELS = sets.PAPER_LABELS
 
 
@@ -64,9 +64,15 @@ def _trends(characteristic: str, ranges: Iterable[Range]) -> list[Check]:
     ]
 
 
+def _in_best_two(key: str, method: str) -> Claim:
+    label = _LABELS[method]
+    measure = partial(effects.among_best, method=method, methods=sets.ELEVEN, places=2, metric="f1")
+    check = Check(f"Mean rank in F1: second best of the other ten − {label}", measure, POSITIVE)
+    return Claim(key, f"{label} ranks in the best two of the eleven in F1.", BOOTSTRAP, [check])
+
+
 def _comparison_claims() -> list[Claim]:
-    paris, leaders = "ml-knn-paris", ("cc-paris", "ml-knn-paris")
-    others = [method for method in sets.ELEVEN if method not in leaders]
+    paris = "ml-knn-paris"
     stated = {
         f"1{letter}": (f"PARIS improves {_LABELS[base]} in all three F1s.", _beats(form, [base]))
         for letter, (base, form) in zip("abc", sets.WITH_PARIS.items(), strict=True)
@@ -78,11 +84,10 @@ def _comparison_claims() -> list[Claim]:
         "ML-kNN(PARIS) reduces more than IS, COOP, HDLSBo and RUS.",
         _beats(paris, sets.ROW_SELECTORS, ["reduction"]),
     )
-    for letter, leader in zip("ab", leaders, strict=True):
-        statement = f"{_LABELS[leader]} ranks in the best two in F1: it beats the other nine."
-        stated[f"3{letter}"] = (statement, _beats(leader, others, ["f1"]))
     stated["3c"] = ("PARIS beats PARIS+LK in all three F1s.", _beats(paris, ["ml-knn-paris-lk"]))
-    return [Claim(f"PARIS {key}", text, PAIRED, checks) for key, (text, checks) in stated.items()]
+    claims = [Claim(f"PARIS {key}", text, PAIRED, checks) for key, (text, checks) in stated.items()]
+    claims += [_in_best_two("PARIS 3a", "cc-paris"), _in_best_two("PARIS 3b", paris)]
+    return sorted(claims, key=lambda claim: claim.key)
 
 
 def _parameter_claims() -> list[Claim]:

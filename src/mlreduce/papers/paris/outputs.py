@@ -45,6 +45,9 @@ def _add_tables() -> None:
     for measure in names.MEASURES:
         title = f"{names.heading(measure)} of the selectors, behind Figures 11–13"
         CHAPTER.table(f"paris_selectors_{measure}", title, ".tables:selector_scores", measure)
+    CHAPTER.table(
+        "paris_main_effects", "Main effects by blocks and families", ".main_effects:table"
+    )
     CHAPTER.table("paris_editing", "Rows removed by editing methods", ".tables:editing")
 
 
@@ -120,6 +123,8 @@ def _add_controls() -> None:
         "controls_effects", "Effects of the controls", "effects:by_metric", sets.CONTROLS, names.F1S
     )
     CHAPTER.table("controls_scores", "The controls by dataset", ".tables:control_scores")
+    CHAPTER.figure("controls_price", "The price of the F1 gain", ".price:figure")
+    CHAPTER.table("controls_price_means", "The price of the F1 gain, in means", ".price:table")
     CHAPTER.figure("controls_budget", "Quality against the budget", ".curves:budget")
     CHAPTER.figure("controls_fitness", "Fitness during the search", ".curves:fitness")
     CHAPTER.figure("controls_selections", "What is selected", ".selections:kept_shares")

@@ -53,8 +53,9 @@ def comparisons(study: Study, by_panel: dict[str, list[pairings.Compared]], unit
         one.set_xlabel(unit)
         for compared in panel:
             effect, row = compared.effect, list(rows).index(compared.question)
-            clear = effect.low > 0 or effect.high < 0
-            draw_interval(one, row, effect, clear, look(study, compared.scores.columns[0]))
+            draw_interval(
+                one, row, effect, effect.excludes_zero, look(study, compared.scores.columns[0])
+            )
     return Plot(INTERVALS, figure, pairings.scope(study, found))
 
 

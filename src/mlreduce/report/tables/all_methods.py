@@ -107,7 +107,7 @@ def _table_of_means(study: Study, metrics: Sequence[str], with_budget: bool) -> 
         *notes.coverage(study, groups[0].datasets),
         *holes,
         *notes.shared_folds(study, study.scores["dataset"].unique(), methods, metrics),
-        *notes.remarks(study, methods),
+        *(notes.remarks if with_budget else notes.about_methods)(study, methods),
     ]
     body, best = body.rename(columns=titles), best.rename(columns=titles)
     return Table(

@@ -14,7 +14,8 @@ from mlreduce.report.verdicts import MARGIN, Outcome
 _EFFECT = "+.4f"
 _ESTIMATES = (
     "Paired effects are Hodges–Lehmann estimates with exact signed-rank intervals, which need six "
-    "datasets; slopes and shares have Student's intervals. Intervals are not corrected for the "
+    "datasets; slopes and shares have Student's intervals. The p of a rank is the share of "
+    "resamples outside the claimed places. Intervals are not corrected for the "
     f"number of checks. A difference of F1 within {MARGIN} counts as equal."
 )
 
@@ -60,7 +61,7 @@ def claims(study: Study) -> Table:
         record["weakest check"] = f"{weakest.check.what}, claimed {weakest.check.claimed}."
         record["weakest check"] += f" {weakest.remark}".rstrip()
         records.append(record | _effect(weakest))
-    caption = "Each claim, with the check that is worst for it and that check's 95% interval."
+    caption = "Each claim, with the check that is worst for it and that check's interval."
     if not study.printed:
         caption += " The verdict from print applies the same rule to the papers' own numbers."
     prose = {"statement": 24, "verdict": 12, "from print": 12, "checks": 14, "weakest check": 28}
