@@ -165,7 +165,8 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     assert "n_components=9" in log.read_text()
     scores = workflow.scores()
     assert {row["method"] for row in scores} == {"br", "forest", "logistic", "typical", "varied"}
-    assert {row["dataset"] for row in scores} == {f"'{name}"}
+    assert {row["dataset"] for row in scores} == {name}
+    assert f"\n'{name}," in (workflow.folder / "results/demo/scores.csv").read_text()
     assert {row["row_reduction"] for row in scores if row["method"] == "typical"} == {"0.5"}
     assert {row["method"] for row in workflow.scores("ranking_scores.csv")} == {"importance"}
     html = (workflow.folder / "figures/demo/index.html").read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from mlreduce.datasets.catalogue import catalogue
+from mlreduce.datasets.generated import GENERATED
 from mlreduce.errors import InputError
 from mlreduce.results.storage import load_json
 from mlreduce.study.folds import write_folds
@@ -36,7 +37,7 @@ def compare(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Each method's mean scores over the folds, and why any method failed."""
     name, own = str(path), {}
-    if name not in catalogue() or path.is_file():
+    if name not in (*catalogue(), *GENERATED) or path.is_file():
         name = f"file {path.name}"
         own[name] = {**options, "path": str(path)}
     plan = Plan({**config, "datasets": [name], "own_datasets": own, "curves": None})

@@ -84,8 +84,8 @@ def source(name: str, config: Config) -> Source:
     shape = (entry.instances, entry.inputs, entry.labels, entry.convert_mb)
     pinned = Source(name, "catalogue", key, folder, *shape)
     files = locate(entry, downloads_folder(config), config["mirror"]) or []
-    is_second = entry.second_source and [file.name for file in files] == [entry.second_source.name]
-    if is_second and not Path(pinned.converted).is_file():
+    is_other_source = files and files[0].name != entry.files[0].name
+    if is_other_source and not Path(pinned.converted).is_file():
         return replace(pinned, key=digest([name, [*map(checksum, files)]]))
     return pinned
 

@@ -16,8 +16,9 @@ from typing import Any
 from mlreduce.errors import plain_messages
 
 _SERVER = multiprocessing.get_context("forkserver")
-# A child imports the script that started the run, and Snakemake's imports its command line.
-_SERVER.set_forkserver_preload(["mlreduce.study.warm_up", "snakemake.cli"])
+# If a script started the run, each child imports it, and Snakemake's imports its command line.
+_SCRIPTS_IMPORTS = [] if sys.modules["__main__"].__spec__ else ["snakemake.cli"]
+_SERVER.set_forkserver_preload(["mlreduce.study.warm_up", *_SCRIPTS_IMPORTS])
 # Starting a process also polls the others, and two threads must not read one exit status.
 _TURN = threading.Lock()
 
