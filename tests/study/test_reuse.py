@@ -17,9 +17,9 @@ from mlreduce.report.study import load_study
 from mlreduce.results.folder import load_folder
 from mlreduce.results.tables import REQUIRED, STAGE_TABLES
 from mlreduce.study.collect import publish
+from mlreduce.study.first_version import keep_first_version
 from mlreduce.study.folds import TEST, load_folds
 from mlreduce.study.plan import Plan
-from mlreduce.study.reuse import keep_first_version
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 CONFIG = {"study": "demo", "datasets": "generated-binary", "methods": "ml-knn-paris,acc2-br"}
@@ -64,7 +64,7 @@ def test_released_files_open(released):
 
     (converted,) = Path("data/converted").glob("table.*.npz")
     data, now = load_dataset(converted), mr.load("table.csv", labels=["x", "y"])
-    np.testing.assert_array_equal(mr.Dataset(data.X, data.Y, [], []).Y, now.Y)
+    np.testing.assert_array_equal(data.Y, now.Y)
     assert data.feature_names == now.feature_names
     roles = load_folds(next(Path("results/old/folds").glob("table.cv.*")))
     record = Record.load(next(Path("results/old/methods/br").glob("table.*/fold-1.npz")))

@@ -2,7 +2,7 @@
 
 import atexit
 
-from mlreduce.study.reuse import keep_first_version
+from mlreduce.study.first_version import keep_first_version
 
 PAGE = Path(FIGURES, outputs.PAGE)
 LOCKS = []

@@ -62,8 +62,12 @@ class Method:
         own, changes = dict(settings), dict[str, Any]()
         if self.classifier:
             prefix = "classifier__"
-            its = {key.removeprefix(prefix): own.pop(key) for key in settings if prefix in key}
+            theirs = [key for key in own if key.startswith(prefix)]
+            its = {key.removeprefix(prefix): own.pop(key) for key in theirs}
             changes["classifier"] = self.classifier.with_settings(its)
+            if "selector" not in self.estimator["args"]:
+                # Released curves reach the arguments of a user's reducer by this prefix.
+                own = {key.removeprefix("selector__"): value for key, value in own.items()}
             if self.kind == "ranker" and "keep" in own:
                 changes["percent"] = _percent(own.pop("keep"))
         return replace(self, estimator=with_settings(self.estimator, own), **changes)

@@ -18,6 +18,10 @@ def spec(path: str, **args: Any) -> Spec:
     return {"class": path if "." in path else f"mlreduce.{path}", "args": args}
 
 
+def is_ours(estimator: Any) -> bool:
+    return type(estimator).__module__.startswith("mlreduce.")
+
+
 def _is_spec(value: Any) -> bool:
     return isinstance(value, Mapping) and "class" in value
 

@@ -38,10 +38,8 @@ def _job_tables(plan: Plan, job: Job) -> dict[str, list[Row]]:
         from mlreduce.study.scoring import score
 
         score(job)
-    stored, place = (
-        load_json(Path(job.output), "scores"),
-        {"dataset": job.dataset, "method": job.method},
-    )
+    stored = load_json(Path(job.output), "scores")
+    place = {"dataset": job.dataset, "method": job.method}
     return {name: [place | row for row in stored[part]] for name, part in names.items()}
 
 
@@ -55,10 +53,8 @@ def _commit() -> str:
 
 def _entry(method: Method) -> dict[str, Any]:
     fields = ("label", "role", "budget", "note", "version", "citation", "look")
-    follows = {"classifier": method.classifier.id} if method.classifier else {}
-    return (
-        {name: getattr(method, name) for name in fields} | {"settings": method.estimator} | follows
-    )
+    steps = {"settings": method.estimator, "classifier": method.classifier and method.classifier.id}
+    return {name: getattr(method, name) for name in fields} | steps
 
 
 def _declared(plan: Plan) -> dict[str, Any]:
@@ -73,11 +69,7 @@ def _declared(plan: Plan) -> dict[str, Any]:
         "metrics": METRIC_VERSIONS,
         "development_datasets": plan.config["development_datasets"],
         "config": {key: value for key, value in plan.config.items() if key not in _INCIDENTAL},
-        "incomplete": [
-            job.key
-            for job in plan.jobs
-            if plan.is_reused(job) and plan.reused[job.key].has_holes(job)
-        ],
+        "incomplete": [key for key, folder in plan.reused.items() if folder.has_holes(key)],
     }
 
 
@@ -130,12 +122,9 @@ def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
             times = (row["seconds"] for row in found[STAGE_TABLES[job.stage]])
             reused = plan.reused.get(job.key)
             seconds[job.key] = reused.seconds[job.key] if reused else round(sum(times), 1)
-    earlier = [each.facts["provenance"] for each in set(plan.reused.values())]
     provenance = {
         "commit": _commit(),
-        "reused_commits": sorted(
-            {c for each in earlier for c in (each["commit"], *each.get("reused_commits", []))}
-        ),
+        "reused_commits": sorted({one for each in plan.reused.values() for one in each.commits}),
         "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
         "machine": f"{platform.system()} {platform.machine()}",
         "checksums": checksums,
@@ -143,9 +132,8 @@ def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
     }
     counts = {name: write_table(folder, name, tables[name]) for name in COLUMNS}
     facts = {"provenance": provenance, "rows": counts, "jobs": seconds}
-    save_json(
-        folder / "study.json", "study", _declared(plan) | _holes(plan, list(checksums)) | facts
-    )
+    facts = _declared(plan) | _holes(plan, list(checksums)) | facts
+    save_json(folder / "study.json", "study", facts)
     for stamp in stamps:
         save_json(Path(stamp), "stamp", {})
 

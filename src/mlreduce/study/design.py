@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlreduce.errors import unknown
+from mlreduce.errors import InputError, unknown
 from mlreduce.methods import Method
 from mlreduce.study.config import Config
 from mlreduce.study.datasets import Source
@@ -24,6 +24,8 @@ def chosen_methods(config: Config, registry: dict[str, Method]) -> list[str]:
 def curve_points(name: str, curve: Config, registry: dict[str, Method]) -> list[Method]:
     if name not in registry:
         raise unknown("method in a curve", name, registry)
+    if registry[name].ranks_features:
+        raise InputError(f"The ranker {name} has no curve. `ranking.percents` sets its sizes.")
     base = replace(registry[name], sized_like=None).with_settings(curve.get("settings", {}))
     return [base.with_settings({curve["parameter"]: value}) for value in curve["values"]]
 

@@ -34,7 +34,9 @@ class Plan:
         self.reused: dict[str, Earlier] = {}
         for folder in reversed(earlier_folders(config, Path(self.results))):
             for job in self.jobs:
-                usable = folder.holds(job) and not (config["fill_holes"] and folder.has_holes(job))
+                usable = folder.holds(job) and not (
+                    config["fill_holes"] and folder.has_holes(job.key)
+                )
                 if usable and not Path(job.predicted).is_file():
                     self.reused[job.key] = folder
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.utils.validation import has_fit_parameter
 
 from mlreduce.methods import Method
-from mlreduce.methods.specs import build
+from mlreduce.methods.specs import build, is_ours
 from mlreduce.ranking.ranker import top_features
 from mlreduce.results.records import Record
 from mlreduce.results.tables import COSTS
@@ -17,7 +17,7 @@ from mlreduce.selection.base import Selector
 from mlreduce.study.folds import TEST
 from mlreduce.study.identity import users_packages
 from mlreduce.study.job import Job
-from mlreduce.study.reducing import choices, is_ours, pickled_bytes, reduction
+from mlreduce.study.reducing import choices, pickled_bytes, reduction
 from mlreduce.study.training import Fold, Run, clock, for_each_run
 from mlreduce.validation import binary_matrix
 

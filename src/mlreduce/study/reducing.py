@@ -8,16 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.methods import Method
-from mlreduce.methods.specs import build
+from mlreduce.methods.specs import build, is_ours
 from mlreduce.results.records import Record
 from mlreduce.selection.base import Selector
 from mlreduce.study.job import Job
 from mlreduce.study.training import Fold, Run, clock, for_each_run
 from mlreduce.validation import binary_matrix
-
-
-def is_ours(estimator: Any) -> bool:
-    return type(estimator).__module__.startswith("mlreduce.")
 
 
 def choices(estimator: Any) -> dict[str, Any]:
