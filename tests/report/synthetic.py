@@ -85,7 +85,7 @@ def _scores(rng, level, method):
     return [*f1s, removed, removed, budget or 0, seconds, *others, *costs]
 
 
-def _frames(rng, datasets, methods):
+def _frames(rng, datasets, methods, curves, holdouts):
     rows = {name: [] for name in COLUMNS}
     shapes = SHAPES.set_index("dataset")
     for number, dataset in enumerate(datasets):
@@ -99,7 +99,8 @@ def _frames(rng, datasets, methods):
         for (method, entry), fold in product(methods.items(), range(FOLDS)):
             if small or not method.endswith(SMALL_ONLY):
                 rows["scores"].append([dataset, method, fold, *_scores(rng, level, entry)])
-        for curve, (swept, values) in CURVES.items():
+        for curve in curves:
+            swept, values = CURVES[curve]
             for method, value, fold in product(swept, values, range(2)):
                 if small and method in methods:
                     scores = _scores(rng, level, methods[method])
@@ -111,7 +112,7 @@ def _frames(rng, datasets, methods):
                 for label, count in enumerate(positives):
                     kept = rng.binomial([int(count), size - int(count)], [0.7, 1 - reduction])
                     rows["selections"].append([dataset, method, label, count, size - count, *kept])
-        for protocol in ["cv"] * (number < 11) + ["holdout"] * (number < 3):
+        for protocol in ["cv"] * (number < 11) + ["holdout"] * (number < holdouts):
             for ranker, fold in product(RANKERS, range(FOLDS)):
                 for percent in [100] if ranker == "all-features" else range(10, 90, 10):
                     good = level + RANKER_LEADS.get(ranker, 0) + rng.normal(percent / 1e3, 0.01, 5)
@@ -124,13 +125,22 @@ def _frames(rng, datasets, methods):
     return {name: pd.DataFrame(rows[name], columns=columns[name]) for name in COLUMNS}
 
 
-def write_scores(folder, datasets=DATASETS, methods=METHODS, generated=False, holes=0.0, seed=0):
+def write_scores(
+    folder,
+    datasets=DATASETS,
+    methods=METHODS,
+    generated=False,
+    holes=0.0,
+    seed=0,
+    curves=CURVES,
+    holdouts=3,
+):
     """Write a folder of scores and load it. `holes` is the share of jobs left out.
 
     A third as many columns of the other jobs are then empty.
     """
     rng = np.random.default_rng(seed)
-    frames = _frames(rng, datasets, methods)
+    frames = _frames(rng, datasets, methods, curves, holdouts)
     unfinished, counts = [], {}
     folder.mkdir(parents=True, exist_ok=True)
     stages = {"scores": "method", "ranking_scores": "ranking", "curves": "curve"}

@@ -4,23 +4,25 @@ import subprocess
 
 import pandas as pd
 import pytest
-from report.synthetic import DATASETS, METHODS, only, write_scores
+from report.synthetic import DATASETS, METHODS, configured, only, write_scores
 
 from mlreduce.report import notes, outputs
 from mlreduce.report.__main__ import main
 from mlreduce.report.build import build_report, make, write_output, write_report
 from mlreduce.report.figures import style
+from mlreduce.report.page import as_page
 from mlreduce.report.study import load_study
+from mlreduce.report.table import Table
 
 HOSTILE = ["Yahoo_Arts", "a&b", "<i>", "=1+1", "$\\x$", "NA", "007"]
 OWN = {"mine": ("_<script>$^$ 100%", "own", 50, 0.1, 0.5)}
 STUDIES = {
     "nothing": {"datasets": [], "methods": {}},
     "one method": {"datasets": DATASETS[:3], "methods": only("ml-knn-paris")},
-    "one dataset": {"datasets": ["flags"]},
+    "one dataset": {"datasets": ["flags"], "curves": ["alpha", "budget", "keep"]},
     "two methods": {"datasets": DATASETS[:2], "methods": only("ml-knn", "ml-knn-paris")},
     "holes": {"datasets": DATASETS[:9], "holes": 0.15},
-    "mostly holes": {"datasets": DATASETS[:4], "holes": 0.7},
+    "mostly holes": {"datasets": DATASETS[:4], "holes": 0.7, "curves": ["alpha", "budget", "keep"]},
 }
 
 
@@ -28,7 +30,8 @@ STUDIES = {
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     methods = only("ml-knn", "ml-knn-paris") | OWN
-    write_scores(folder / "scores", HOSTILE, methods, generated=True)
+    # Drawing is slow, so figures that share their code are drawn once.
+    write_scores(folder / "scores", HOSTILE, methods, generated=True, curves=["k"], holdouts=1)
     build_report(folder / "scores", folder / "out")
     return folder / "out"
 
@@ -82,7 +85,9 @@ def test_every_table_compiles_and_fits_its_page(built, tmp_path):
     assert b"Float too large" not in run.stdout
 
 
-@pytest.mark.parametrize("shape", ["nothing", "one dataset", "mostly holes"])
+@pytest.mark.parametrize(
+    "shape", ["nothing", pytest.param("one dataset", marks=pytest.mark.slow), "mostly holes"]
+)
 def test_each_output_is_made_or_says_why_not(shape, tmp_path):
     study = write_scores(tmp_path, **STUDIES[shape])
     for name, output in outputs.OUTPUTS.items():
@@ -123,3 +128,13 @@ def test_a_bad_folder_is_refused_in_one_line(tmp_path, capsys, file, content, me
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not (tmp_path / "out").exists()
+
+
+def test_the_page_states_repeats_and_claims_no_test_under_label_noise(tmp_path):
+    study = configured(write_scores(tmp_path, [], {}), repeats=5, folds=2)
+    items = dict.fromkeys(outputs.OUTPUTS, Table("Not available."))
+    clean, noisy = (as_page(configured(study, label_noise=share), items, {}) for share in (0, 0.1))
+    assert "5 repeats of 2-fold" in clean
+    assert "It tests the claims" in clean
+    assert "It tests the claims" not in noisy
+    assert "10% of the training rows" in noisy

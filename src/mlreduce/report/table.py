@@ -30,9 +30,9 @@ def format_value(value: Any, spec: str) -> str:
     return format(float(value), spec).replace("-", "−")
 
 
-def with_interval(effect: Effect) -> str:
+def with_interval(effect: Effect, between: str = " to ") -> str:
     estimate, low, high = (format_value(value, SIGNED) for value in effect[:3])
-    return f"{estimate} ({low} to {high})" if np.isfinite(effect.low) else estimate
+    return f"{estimate} ({low}{between}{high})" if np.isfinite(effect.low) else estimate
 
 
 def best_in_rows(values: pd.DataFrame, lowest: bool = False) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def table(study: Study) -> Table:
         parts = {on: part for on, part in _parts(study, scores).items() if len(part)}
         shifts = {on: stats.shift(part[rival], part[method]) for on, part in parts.items()}
         chances = stats.bayesian_signed_rank(scores[rival], scores[method], MARGIN)._asdict()
-        shown.append(head | {on: with_interval(one) for on, one in shifts.items()} | chances)
+        shown.append(head | {on: with_interval(one, ", ") for on, one in shifts.items()} | chances)
         marks.append({on: one.excludes_zero for on, one in shifts.items()})
         records += [
             head | {"on": on} | one._asdict() | (chances if on == "all" else {})

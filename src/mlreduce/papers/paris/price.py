@@ -85,6 +85,9 @@ def figure(study: Study) -> Plot:
         for form, gain in _gains(scores, metric).items():
             draw_interval(one, forms.index(form), gain, gain.excludes_zero, look(study, form))
         reach = max(map(abs, one.get_xlim()))
+        # Three round ticks, which cannot collide in so narrow a panel.
+        tick = float(f"{0.7 * reach:.1g}")
+        one.set_xticks([-tick, 0, tick], [format_value(x, "g") for x in (-tick, 0, tick)])
         one.set_xlim(-reach, reach)
     for one in axes[-_COLUMNS:]:
         one.set_xlabel("← worse     better →", size=7)

@@ -151,6 +151,7 @@ def tests(study: Study) -> Table:
     }
     body = pd.concat([ranks, pd.DataFrame(foot).T]).rename_axis("method")
     best = (ranks.notna() & ~(holm <= stats.LEVEL)).to_numpy()
+    flat = tidy.set_axis([" ".join(column) for column in tidy.columns], axis=1)
     caption = (
         "Mean ranks; 1 is best, also in a loss, a time or a size. Bold are the best method and "
         f"those that Holm's test does not set apart from it at level {stats.LEVEL}. The CSV file "
@@ -163,5 +164,5 @@ def tests(study: Study) -> Table:
         spec=".2f",
         best=pd.DataFrame(np.pad(best, ((0, len(foot)), (0, 0))), body.index, body.columns),
         summary_rows=len(foot),
-        tidy=tidy.set_axis([" ".join(column) for column in tidy.columns], axis=1),
+        tidy=flat.assign(best=["; ".join(ranks.columns[marks] + " rank") for marks in best]),
     )
