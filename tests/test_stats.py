@@ -160,7 +160,7 @@ def test_the_bootstrap_of_two_methods_is_binomial():
     margin = stats.rank_margin(scores, column=0, places=1)
     assert margin.estimate == pytest.approx(6 / 20)
     assert margin.p == pytest.approx(scipy.stats.binom.cdf(10, 20, 13 / 20), abs=0.01)
-    wins = scipy.stats.binom.ppf([0.05, 0.95], 20, 13 / 20)
+    wins = scipy.stats.binom.ppf([0.025, 0.975], 20, 13 / 20)
     assert [margin.low, margin.high] == pytest.approx((2 * wins - 20) / 20, abs=0.11)
 
 

@@ -157,8 +157,8 @@ def rank_margin(
     """By how much mean rank a column is within the best `places`, with a bootstrap over datasets.
 
     The margin is the `places`-th best mean rank of the others minus its own. `p` is the share of
-    resamples in which that is not positive. Each end of the interval is a one-sided bound at
-    `level`, so the interval is above zero when `p` is below `level`.
+    resamples in which that is not positive. The interval is two-sided, like the others here, so it
+    is above zero when `p` is below half of `level`.
     """
     ranks = _ranks(scores)
     n, k = ranks.shape
@@ -173,7 +173,7 @@ def rank_margin(
     if n < _FEWEST_RESAMPLED:
         return Effect(estimate, -np.inf, np.inf, np.nan, n)
     margins = margin(np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), samples))
-    low, high = np.quantile(margins, [level, 1 - level])
+    low, high = np.quantile(margins, [level / 2, 1 - level / 2])
     return Effect(estimate, float(low), float(high), float(np.mean(margins <= 0)), n)
 
 

@@ -137,10 +137,11 @@ def test_unequal_budgets_are_ranked_at_the_end_of_the_budget_curve(study):
     assert "2 of 3 folds" in outcome.remark
 
 
-def test_both_printed_leaders_have_a_positive_margin_and_one_is_firm():
+def test_both_printed_leaders_have_a_positive_margin_and_neither_is_refuted():
     first, second = (judged(printed_study(), key)[0] for key in ("PARIS 3a", "PARIS 3b"))
     assert first.measured.effect.estimate > second.measured.effect.estimate > 0
-    assert (first.verdict, second.verdict) == (REPRODUCED, INCONCLUSIVE)
+    assert first.verdict == second.verdict == INCONCLUSIVE
+    assert first.measured.effect.p < 0.05 < second.measured.effect.p
 
 
 def test_each_inconclusive_check_says_what_it_lacks(study):

@@ -15,7 +15,7 @@ report: "../report/workflow.rst"
 
 def report_code(wildcards):
     """As a param, this redraws the report when its code changes, and not when a file is touched."""
-    patterns = ("stats.py", "report/**/*.py", "report/templates/*", "papers/**/*.py")
+    patterns = ("stats.py", "metrics.py", "report/**/*.py", "report/templates/*", "papers/**/*.py")
     return digest([checksum(path) for each in patterns for path in sorted(paths.PACKAGE.glob(each))])
 
 
@@ -40,9 +40,10 @@ def captioned(name):
     if suffix not in (".csv", ".png"):
         return path
     output = outputs.OUTPUTS[stem]
+    has_caption = (paths.PROJECT / "workflow" / "report" / f"{output.section}.rst").is_file()
     return report(
         path,
-        caption=f"../report/{output.section}.rst",
+        caption=f"../report/{output.section}.rst" if has_caption else None,
         category=outputs.SECTIONS[output.section],
         subcategory=output.kind.capitalize(),
         labels={"file": stem, "item": output.title},

@@ -22,8 +22,7 @@ RULE = (
     "A claim is split into checks. Each check is an effect over datasets, with a 95% interval and "
     "the range that the claim asserts. It is reproduced if the interval lies inside that range, "
     "not reproduced if it lies outside, and otherwise inconclusive.",
-    "A place among the best is judged by a bootstrap of mean ranks over datasets. It must hold, or "
-    "fail, in 95% of the resamples, so that interval alone is one of 90%.",
+    "A place among the best is judged by a bootstrap of mean ranks over datasets.",
     "A claim is reproduced if all its checks are, not reproduced if any is not, and otherwise "
     "inconclusive.",
     "Two searches are compared at equal budgets only. If no run has them, the check uses the small "

@@ -20,8 +20,9 @@ def _declared(method: Method, config: Config) -> Method:
 def registry(config: Config) -> dict[str, Method]:
     """All methods by id."""
     own, settings = config["own_methods"], config["settings"]
-    # A config may be older than a baseline, so a user's method of the same id replaces that.
-    reserved = {"all", *(name for name, each in DECLARED.items() if each.role != "baseline")}
+    # A config may be older than a baseline or an optional method, so a user's own replaces those.
+    usual = (each for each in DECLARED.values() if each.runs_on != "request")
+    reserved = {"all", *(each.id for each in usual if each.role != "baseline")}
     for name in own.keys() & reserved:
         raise InputError(f"Own method {name!r} has a built-in name. Give it another.")
     for key in ("settings", "large_folds"):
