@@ -42,6 +42,16 @@ def _one_thread() -> Iterator[Any]:
         faiss.omp_set_num_threads(usual)
 
 
+def _proposals(file: Any, points: np.ndarray, cells: np.ndarray, count: int) -> np.ndarray:
+    """Each point's nearest rows in its cells. A cell serves all its points while it is cached."""
+    order = np.argsort(cells, axis=None, kind="stable")
+    with _one_thread():
+        probes = points[order // _PROBES], count, cells.reshape(-1, 1)[order]
+        answers = file.search_preassigned(*probes, None)
+    apart, rows = (each[np.argsort(order)].reshape(len(points), -1) for each in answers)
+    return np.take_along_axis(rows, np.argsort(apart, kind="stable")[:, :count], axis=1)
+
+
 class ApproximateSearch(DenseSearch):
     """faiss proposes rows, and their distances are then measured exactly.
 
@@ -90,7 +100,6 @@ class ApproximateSearch(DenseSearch):
             quantiser = faiss.IndexFlatL2(features)
             quantiser.add(self.centroids)
             file = faiss.IndexIVFFlat(quantiser, features, count)
-            file.nprobe = _PROBES
             for part in chunks.slices(len(self), TILE):
                 add_preassigned(
                     file, self._single(self.rows[part]), self.cells[part].astype(np.int64)
@@ -106,15 +115,14 @@ class ApproximateSearch(DenseSearch):
         n_jobs: int | None = None,
     ) -> None:
         file, cells = self._file, self._nearest_cells(X, _PROBES, n_jobs)
-        # Queries of one cell follow each other, and find its rows in the processor's cache.
+        # Queries of one cell follow each other, so that a part probes few cells.
         order = np.argsort(cells[:, 0], kind="stable")
 
         def work(part: slice) -> None:
             chosen = order[part]
             queries, lists = self._queries(X[chosen]), (found[chosen], apart[chosen])
             points = self._sketched(queries).points
-            with _one_thread():
-                _, rows = file.search_preassigned(points, found.shape[1] + 2, cells[chosen], None)
+            rows = _proposals(file, points, cells[chosen], found.shape[1] + 2)
             bounds = np.where((rows < 0) | (rows == own[chosen, None]), np.inf, 0)
             self._settle(queries, rows.astype(np.int32), bounds.astype(np.float32), *lists)
             found[chosen], apart[chosen] = lists

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from mlreduce.kernels.compiling import hot_kernel
 from mlreduce.validation import Features, Matrix, as_dense, canonical, check_option
 
 METRICS = ("euclidean", "cosine", "tfidf")
@@ -96,9 +97,14 @@ def _ends(X: Features) -> tuple[np.ndarray, np.ndarray]:
         return X.min(axis=0).astype(float), X.max(axis=0).astype(float)
     full = np.bincount(X.indices, minlength=X.shape[1]) == X.shape[0]
     low, high = np.where(full, np.inf, 0), np.where(full, -np.inf, 0)
-    np.minimum.at(low, X.indices, X.data)
-    np.maximum.at(high, X.indices, X.data)
+    _widen(X.indices, X.data, low, high)
     return low, high
+
+
+@hot_kernel
+def _widen(columns: np.ndarray, values: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
+    for at, column in enumerate(columns):
+        low[column], high[column] = min(low[column], values[at]), max(high[column], values[at])
 
 
 def _largest_shares(differences: Features, ranges: np.ndarray) -> np.ndarray:
