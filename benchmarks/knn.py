@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from skmultilearn.adapt import MLkNN as LibraryMLkNN
+from threadpoolctl import threadpool_limits
 from timing import dataset, print_ratios, seconds
 
 import mlreduce as mr
@@ -32,11 +33,17 @@ def evaluation_times(data: mr.Dataset) -> tuple[float, float]:
     return seconds(lambda: paris.fit(X, Y)) / EVALUATIONS, seconds(refit)
 
 
-if __name__ == "__main__":
+def main() -> None:
     datasets = {name: dataset(name) for name in ("emotions", "yeast", "enron", "bibtex")}
     mr.PARIS(max_evaluations=100).fit(datasets["enron"].X, datasets["enron"].Y)  # compiles
+    mr.PARIS(max_evaluations=100).fit(datasets["yeast"].X, datasets["yeast"].Y)
     for title, times in (
         ("ML-kNN, fit and predict", classifier_times),
         ("One PARIS evaluation, against refitting and scoring", evaluation_times),
     ):
         print_ratios(title, {name: times(data) for name, data in datasets.items()})
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
