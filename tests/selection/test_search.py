@@ -1,3 +1,7 @@
+import queue
+import signal
+import threading
+
 import numpy as np
 import plain
 import pytest
@@ -13,9 +17,12 @@ from mlreduce.selection.evolution.chc import Fitness, Population, evolve
 from mlreduce.selection.evolution.chromosomes import (
     draw,
     half_uniform_crossover,
+    hamming,
+    selected_cells,
     undersampling,
     uniform,
 )
+from mlreduce.selection.evolution.stopping import Stopped
 from mlreduce.validation import canonical
 
 X, Y = plain.problem(0, 200, labels=5)
@@ -42,6 +49,13 @@ def test_crossover_swaps_exactly_half_of_the_differences(seed, rows, density):
     first, second = crossed(a, b, new_state(seed))
     assert (first != a).sum() == (a != b).sum() // 2
     np.testing.assert_array_equal(first + 0 + second, a + 0 + b)
+
+
+@given(seed=seeds, columns=st.integers(1, 14), density=st.floats(0, 1))
+def test_cells_and_differences_are_counted(seed, columns, density):
+    a, b = np.random.default_rng(seed).random((2, CAPACITY, columns)) < density
+    assert selected_cells(pack(a)) == a.sum()
+    assert hamming(pack(a), pack(b)) == (a != b).sum()
 
 
 def test_crossover_favours_no_cell():
@@ -79,9 +93,10 @@ def test_chc_spends_its_budget_exactly_and_returns_the_best(budget, rows):
         assert max(seen) > 3 * max(seen[:50]), "sparse chromosomes must mate"
 
 
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
 @pytest.mark.parametrize("budget", [1, 51, 777])
-def test_compiled_generations_equal_those_run_from_python(budget):
-    fitness = block_fitness(mr.MLkNN(), canonical(X), Y, 0.5)(np.arange(len(Y)))
+def test_quick_generations_equal_those_that_score_every_child_alone(classifier, budget):
+    fitness = block_fitness(classifier, canonical(X), Y, 0.5)(np.arange(len(Y)))
     start = uniform(*Y.shape, 0.3)
     compiled, stepped = (evolve(f, start, 6, budget, 0) for f in (fitness, Plain(fitness.of)))
     np.testing.assert_array_equal(compiled.history, stepped.history)
@@ -155,6 +170,44 @@ def test_the_seed_and_not_the_threads_decides(kind):
 
     np.testing.assert_array_equal(selection(random_state=0), selection(random_state=0, n_jobs=2))
     assert (selection(random_state=0) != selection(random_state=1)).any()
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        (mr.PARIS, {}),
+        (mr.PARIS, {"estimator": mr.ClassifierChain()}),
+        (mr.PARIS, {"estimator": mr.MLkNN(local_k=True), "search": "per-label"}),
+        (mr.COOP, {}),
+    ],
+)
+def test_ctrl_c_ends_the_search_of_every_block(kind, options, n_jobs):
+    started, endings = threading.Semaphore(0), queue.SimpleQueue()
+
+    class Spy(kind):
+        def _search(self, fitness, seed):
+            try:
+                started.release()
+                endings.put(super()._search(fitness, seed))
+            except BaseException as error:
+                endings.put(error)
+                raise
+
+    def press_ctrl_c():
+        for _ in range(n_jobs):
+            started.acquire()
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    kind(max_evaluations=200, **options).fit(X, Y)  # compiles
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=press_ctrl_c, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        Spy(max_evaluations=10**6, block_size=50, n_jobs=n_jobs, **options).fit(X, Y)
+    signal.signal(signal.SIGINT, usual)
+    for _ in range(n_jobs):
+        assert isinstance(endings.get(), KeyboardInterrupt if n_jobs == 1 else Stopped)
+    assert endings.empty()
 
 
 def test_blocks_are_equal_and_cover_every_row():

@@ -26,8 +26,8 @@ from mlreduce.kernels.simd import (
 
 WORDS = 16
 CAPACITY = 64 * WORDS
-# The row length of rank matrices. With a power of two, all rows would share a few cache sets.
-RANK_STRIDE = CAPACITY + 32
+# The length of a list of rows, with room for what `list_rows` writes ahead.
+LISTED = CAPACITY + 4
 
 _SET = ir.VectorType(WORD, WORDS)
 _MASK = ir.VectorType(ir.IntType(1), 64)
@@ -81,10 +81,29 @@ def store(builder: Any, sets: Any, row: Any, value: Any) -> None:
     builder.store(value, vector_at(builder, sets, row, WORDS, 0, _SET), align=8)
 
 
+@primitive(types.none, _SETS, types.int64)
+def prefetch(builder: Any, sets: Any, row: Any) -> None:
+    """Start to bring a set into the processor's cache. The row may be out of bounds."""
+    int32 = ir.IntType(32)
+    for offset in (0, WORDS // 2):
+        line = vector_at(builder, sets, row, WORDS, offset, ir.IntType(8))
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), line, int32(0), int32(2), int32(1))
+
+
 @primitive(types.int64, _ROW_SET)
 def size(builder: Any, value: Any) -> Any:
     counts = call_llvm(builder, f"llvm.ctpop.v{WORDS}i64", _SET, value)
     return call_llvm(builder, f"llvm.vector.reduce.add.v{WORDS}i64", WORD, counts)
+
+
+def _is_empty(builder: Any, value: Any) -> Any:
+    halves = (ir.VectorType(ir.IntType(32), 8)(list(range(at, at + 8))) for at in (0, 8))
+    either = builder.or_(*(builder.shuffle_vector(value, value, half) for half in halves))
+    filled = builder.bitcast(builder.icmp_unsigned("!=", either, either.type(None)), ir.IntType(8))
+    return builder.icmp_unsigned("==", filled, filled.type(0))
+
+
+is_empty = primitive(types.boolean, _ROW_SET)(_is_empty)
 
 
 @primitive(types.none, types.int16[:, ::1], types.int64, _ROW_SET, types.int16)
@@ -97,49 +116,6 @@ def tally(builder: Any, counts: Any, row: Any, value: Any, amount: Any) -> None:
         mask = builder.bitcast(builder.extract_element(value, WORD(word)), _MASK)
         added = builder.add(builder.load(address, align=2), builder.select(mask, amounts, zeros))
         builder.store(added, address, align=2)
-
-
-@primitive(_ROW_SET, types.int16[:, ::1], types.int64, types.int16[::1])
-def at_most(builder: Any, values: Any, row: Any, limits: Any) -> Any:
-    """The set of i with values[row, i] ≤ limits[i]."""
-    lanes = ir.VectorType(SHORT, 64)
-    result = ir.Constant(_SET, None)
-    for word in range(WORDS):
-        left = builder.load(vector_at(builder, values, row, RANK_STRIDE, 64 * word, lanes), align=2)
-        right = builder.load(vector_at(builder, limits, WORD(0), 0, 64 * word, lanes), align=2)
-        bits = builder.bitcast(builder.icmp_signed("<=", left, right), WORD)
-        result = builder.insert_element(result, bits, WORD(word))
-    return result
-
-
-@primitive(
-    types.none, types.int16[:, ::1], types.uint16[::1], types.int64, types.int16, types.int16[::1]
-)
-def kth_smallest(builder: Any, values: Any, rows: Any, count: Any, k: Any, out: Any) -> None:
-    """out[i] = the k-th smallest of values[rows[:count], i], at most CAPACITY - 1.
-
-    Each binary digit is found by counting the smaller values, for 128 columns at a time.
-    """
-    lanes = ir.VectorType(SHORT, 128)
-    found, smaller = (cgutils.alloca_once(builder, lanes) for _ in range(2))
-    with cgutils.for_range(builder, WORD(CAPACITY // lanes.count)) as tile:
-        offset = builder.mul(tile.index, WORD(lanes.count))
-        builder.store(lanes(None), found)
-        with cgutils.for_range(builder, SHORT(CAPACITY.bit_length() - 1)) as step:
-            digit = builder.lshr(SHORT(CAPACITY // 2), step.index)
-            trial = builder.or_(builder.load(found), repeated(builder, digit, lanes.count))
-            builder.store(lanes(None), smaller)
-            with cgutils.for_range(builder, count) as member:
-                row = builder.zext(builder.load(builder.gep(rows, [member.index])), WORD)
-                place = vector_at(
-                    builder, builder.gep(values, [offset]), row, RANK_STRIDE, 0, lanes
-                )
-                below = builder.icmp_signed("<", builder.load(place, align=2), trial)
-                added = builder.add(builder.load(smaller), builder.zext(below, lanes))
-                builder.store(added, smaller)
-            few = builder.icmp_signed("<", builder.load(smaller), repeated(builder, k, lanes.count))
-            builder.store(builder.select(few, trial, builder.load(found)), found)
-        builder.store(builder.load(found), vector_at(builder, out, offset, 1, 0, lanes), align=2)
 
 
 @primitive(types.int64, types.uint64)
@@ -178,14 +154,27 @@ def holds(sets: np.ndarray, index: int, row: int) -> Any:
     return np.int64(sets[index, row >> 6] >> np.uint64(row & 63)) & 1
 
 
-@inline
-def list_rows(sets: np.ndarray, index: int, out: np.ndarray) -> int:
-    """Write the rows of sets[index] to `out`, in order, and return their number."""
-    count = 0
-    for word in range(WORDS):
-        left = sets[index, word]
-        while left:
-            out[count] = 64 * word + lowest_bit(left)
-            left &= left - np.uint64(1)
-            count += 1
-    return count
+@primitive(types.int64, _ROW_SET, types.uint16[::1])
+def list_rows(builder: Any, value: Any, out: Any) -> Any:
+    """Write the rows to `out`, of length LISTED, in order, and return their number.
+
+    A word's rows are written four at a time, needed or not, to spare mispredicted branches.
+    """
+    words = builder.bitcast(cgutils.alloca_once_value(builder, value), WORD.as_pointer())
+    left, listed = cgutils.alloca_once(builder, WORD), cgutils.alloca_once_value(builder, WORD(0))
+    n_words = builder.select(_is_empty(builder, value), WORD(0), WORD(WORDS))
+    with cgutils.for_range(builder, n_words) as word:
+        builder.store(builder.load(builder.gep(words, [word.index])), left)
+        first, count = builder.load(listed), builder.ctpop(builder.load(left))
+        builder.store(builder.add(first, count), listed)
+        lowest_row = builder.shl(word.index, WORD(6))
+        rounds = builder.add(builder.sdiv(builder.sub(count, WORD(1)), WORD(4)), WORD(1))
+        with cgutils.for_range(builder, rounds) as four:
+            bits = builder.load(left)
+            for step in range(4):
+                row = builder.add(lowest_row, builder.cttz(bits, ir.IntType(1)(0)))
+                place = vector_at(builder, builder.gep(out, [first]), four.index, 4, step, SHORT)
+                builder.store(builder.trunc(row, SHORT), place)
+                bits = builder.and_(bits, builder.sub(bits, WORD(1)))
+            builder.store(bits, left)
+    return builder.load(listed)

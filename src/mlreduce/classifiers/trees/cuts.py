@@ -1,15 +1,23 @@
 """The best cut of one numeric feature. Entropies are in bits, multiplied by the rows."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.classifiers.trees.histogram import EMPTY_SIDE, LOWER_HALF, Histogram, list_cells
+from mlreduce.classifiers.trees.histogram import (
+    EMPTY_SIDE,
+    LEAST_CAP,
+    LOWER_HALF,
+    Histogram,
+    list_cells,
+)
 from mlreduce.classifiers.trees.table import Cells
 from mlreduce.classifiers.trees.workspace import TINY
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 
-_MIN_GAP = 1e-5
+# No cut lies between values that are this close.
+MIN_GAP = 1e-5
 
 # Entropy after the best cut, the number of candidates, and the rows left of the cut.
 Cut = tuple[float, int, int]
@@ -21,6 +29,20 @@ class Node(NamedTuple):
     entropy: float
     least: int  # the rows that a cut must leave on each side
     majority: int
+
+
+@inline
+def least_side(size: int, n_classes: int, min_leaf: int) -> int:
+    """The rows that a cut must leave on each side. As in J48, the cap may be below min_leaf."""
+    least = 0.1 * size / n_classes
+    return math.ceil((min_leaf if least <= min_leaf else min(least, LEAST_CAP)) - TINY)
+
+
+@inline
+def highest_threshold(low: float, high: float) -> float:
+    """The most that the threshold of a cut between two values may be: their midpoint."""
+    middle = (low + high) / 2
+    return middle + TINY if middle + TINY < high else low
 
 
 @inline
@@ -82,7 +104,7 @@ def two_class_cut(cells: Cells, hist: Histogram, feature: int, node: Node) -> Cu
         cell = hist.listed[place]
         value, lefts[candidates] = cells.value[cell], left
         fits = uint64((left & LOWER_HALF) - least) <= room
-        candidates += uint64(fits & (previous + _MIN_GAP < value))
+        candidates += uint64(fits & (previous + MIN_GAP < value))
         left, previous = left + hist.by_cell[cell], value
     best, chosen, margin = node.entropy, 0, TINY * size
     for cut in range(candidates):
@@ -112,7 +134,7 @@ def _sweep(
         place += step
         cell = hist.listed[uint64(place)]
         other = cells.value[cell]
-        separates = value + _MIN_GAP < other if step > 0 else other + _MIN_GAP < value
+        separates = value + MIN_GAP < other if step > 0 else other + MIN_GAP < value
         out += step * (separates & (uint64(rows - least) <= room))
     return out
 

@@ -6,6 +6,7 @@ the larger child, by subtracting the smaller one's rows, and smaller children wa
 
 import numpy as np
 
+from mlreduce.classifiers.trees.cuts import highest_threshold
 from mlreduce.classifiers.trees.histogram import Histogram, clear, fill, subtract
 from mlreduce.classifiers.trees.splits import best_split
 from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond, value_at
@@ -20,7 +21,6 @@ from mlreduce.classifiers.trees.workspace import (
     RIVAL,
     SETTLED,
     SIZE,
-    TINY,
     Nodes,
     with_class,
 )
@@ -34,8 +34,7 @@ def _threshold(
     """The largest value in the whole training set that is not above the cut's midpoint."""
     if table.nominal[feature]:
         return 0.5
-    middle = (low + high) / 2
-    middle = middle + TINY if middle + TINY < high else low
+    middle = highest_threshold(low, high)
     first, end = table.column_starts[feature], table.column_starts[feature + 1]
     place = first + np.searchsorted(table.column_values[first:end], middle, side="right") - 1
     while place >= first and table.column_values[place] > low:
@@ -124,7 +123,8 @@ def grow(
         while True:
             size = len(rows)
             entropy = _describe(hist, n_present, fields, node)
-            if fields[node, CORRECT] == size or size < 2 * hist.min_leaf:
+            # A lone error never gets a leaf to itself, so any subtree would be collapsed.
+            if fields[node, CORRECT] >= size - 1 or size < 2 * hist.min_leaf:
                 break
             if not counted:
                 fill(table, cells, hist, y, rows, width)

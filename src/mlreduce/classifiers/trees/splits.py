@@ -1,12 +1,12 @@
 """Choosing a node's split: the best gain ratio among the splits of at least the mean gain."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from mlreduce.classifiers.trees.cuts import (
     Node,
+    least_side,
     many_class_cut,
     spread,
     two_class_cut,
@@ -25,11 +25,9 @@ from mlreduce.classifiers.trees.histogram import (
 )
 from mlreduce.classifiers.trees.limits import gain_at_run_ends, purest_side
 from mlreduce.classifiers.trees.table import Cells, Table
-from mlreduce.classifiers.trees.workspace import TINY
+from mlreduce.classifiers.trees.workspace import NEAR, TINY
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 
-# A ratio this far below the best takes no part in the breaking of ties.
-_NEAR = 100 * TINY
 # In place of a split: there is none; one near the best ratio has less than the mean gain.
 _NONE, _TOO_WEAK = -1, -2
 
@@ -111,7 +109,7 @@ def _numeric_splits(
     splits, in_mean, total_gain, best_ratio = found
     n_aside, most_gain, few_positives, few_negatives = 0, 0.0, -1, -1
     for feature in features:
-        count, bar, hopeless = hist.by_feature[feature], best_ratio - _NEAR, False
+        count, bar, hopeless = hist.by_feature[feature], best_ratio - NEAR, False
         if hist.n_classes > 2:
             gain = gain_at_run_ends(cells, hist, feature, node)
             hopeless = gain < min(limit, bar * spread(xlogx, size, node.least))
@@ -152,7 +150,7 @@ def _first_best(hist: Histogram, splits: int, best_ratio: float, enough: float) 
     """The split that J48 ends with, going by feature and taking each one that is better by TINY."""
     near, n_near = hist.near, 0
     for split in range(uint64(splits)):
-        if hist.ratios[split] >= best_ratio - _NEAR and hist.ratios[split] > 0:
+        if hist.ratios[split] >= best_ratio - NEAR and hist.ratios[split] > 0:
             if hist.gains[split] < enough:
                 return _TOO_WEAK
             near[n_near] = split
@@ -180,11 +178,8 @@ def best_split(
 ) -> tuple[int, float, float]:
     """The chosen feature or -1, and the values below and above its cut."""
     two_classes, slack = hist.n_classes == 2, 1e-3 * size
-    # As in J48, the cap applies even where it is below min_leaf.
-    least = 0.1 * size / hist.n_classes
-    least = hist.min_leaf if least <= hist.min_leaf else min(least, LEAST_CAP)
     counted = size + two_classes * (hist.by_class[1] << 32)
-    node = Node(size, counted, entropy, math.ceil(least - TINY), majority)
+    node = Node(size, counted, entropy, least_side(size, hist.n_classes, hist.min_leaf), majority)
     found = _nominal_splits(cells, hist, node, nominal_in_mean)
     features = _wake(hist, node.least) if size >= 2 * node.least else hist.awake[:0]
     limit = np.inf

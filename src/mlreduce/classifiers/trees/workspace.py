@@ -9,6 +9,8 @@ from mlreduce.kernels.compiling import inline
 
 # Weka's tolerance in comparisons.
 TINY = 1e-6
+# A gain ratio this far below the best takes no part in the breaking of ties.
+NEAR = 100 * TINY
 
 # The columns of Nodes.fields. A leaf's rows are a list from FIRST_ROW on. No class but the
 # majority has more than RIVAL rows.

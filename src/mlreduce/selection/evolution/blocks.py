@@ -15,6 +15,7 @@ from mlreduce.kernels.bits import CAPACITY, unpack
 from mlreduce.selection.evolution.chc import Outcome
 from mlreduce.selection.evolution.fitness import BlockFitness, RefitFitness
 from mlreduce.selection.evolution.knn_fitness import KnnFitness
+from mlreduce.selection.evolution.stopping import Stop
 from mlreduce.validation import Features, as_sparse, check_integer, check_number
 
 
@@ -82,15 +83,23 @@ class BlockSearch:
         seeds = random.randint(2**31 - 1, size=len(blocks)).tolist()
         fitness_of = block_fitness(classifier, X, Y, self.alpha)
 
-        def search(rows: np.ndarray, seed: int) -> Outcome:
-            return self._search(fitness_of(rows), seed)
+        stop = Stop()
 
-        running = Parallel(self.n_jobs, require="sharedmem", return_as="generator")(
-            delayed(search)(rows, seed) for rows, seed in zip(blocks, seeds, strict=True)
-        )
-        if self.verbose:
-            running = tqdm(running, total=len(blocks), unit="block")
-        outcomes = list(running)
+        def search(rows: np.ndarray, seed: int) -> Outcome:
+            stop.check()
+            fitness = fitness_of(rows)
+            fitness.stop = stop
+            return self._search(fitness, seed)
+
+        try:
+            running = Parallel(self.n_jobs, require="sharedmem", return_as="generator")(
+                delayed(search)(rows, seed) for rows, seed in zip(blocks, seeds, strict=True)
+            )
+            if self.verbose:
+                running = tqdm(running, total=len(blocks), unit="block")
+            outcomes = list(running)
+        finally:
+            stop.requested = True
         self.history_ = np.mean([outcome.history for outcome in outcomes], axis=0)
         self.fitness_ = float(self.history_[-1])
         self.n_evaluations_ = len(self.history_)

@@ -13,6 +13,7 @@ from mlreduce.selection.evolution.chromosomes import (
     half_uniform_crossover,
     hamming,
 )
+from mlreduce.selection.evolution.stopping import Stop
 
 
 class Outcome(NamedTuple):
@@ -43,14 +44,20 @@ class Generation(NamedTuple):
 class Fitness:
     """What a search maximises. Subclasses define `of`, and may run generations more quickly."""
 
+    stop = Stop()
+
     def of(self, chromosome: np.ndarray) -> float:
         raise NotImplementedError
+
+    def of_children(self, pool: np.ndarray, slots: np.ndarray, floor: float) -> np.ndarray:
+        """The values of pool[slots]. One that is not above `floor` may be given as `floor`."""
+        return np.array([self.of(pool[slot]) for slot in slots])
 
     def advance(self, generation: Generation, values: np.ndarray) -> int:
         """Run at least one generation, write its children's values, and return their number."""
         slots, born = generation.slots, give_birth(generation, len(values))
-        children = slots[len(slots) // 2 :][:born]
-        values[:born] = [self.of(generation.pool[slot]) for slot in children]
+        children, worst = slots[len(slots) // 2 :][:born], slots[len(slots) // 2 - 1]
+        values[:born] = self.of_children(generation.pool, children, generation.fitness[worst])
         survive(slots, generation.fitness, generation.threshold, values[:born])
         return born
 
@@ -92,9 +99,13 @@ class Population:
         survive(self.slots, self.fitness, self._generation.threshold, fitness[: len(proposed)])
 
     def run(self, fitness: Fitness, evaluations: int) -> np.ndarray:
-        """Spend exactly so many evaluations, and return their values."""
+        """Spend exactly so many evaluations, and return their values.
+
+        A child that did not survive may have been given the value that it had to beat.
+        """
         seen, spent = np.empty(evaluations), 0
         while spent < evaluations:
+            fitness.stop.check()
             spent += fitness.advance(self._generation, seen[spent:])
         return seen
 

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import boolean
 
-from mlreduce.kernels.bits import WORDS, load, pack, popcount, size
-from mlreduce.kernels.compiling import hot_kernel
+from mlreduce.kernels.bits import WORDS, load, nothing, pack, popcount, size, store
+from mlreduce.kernels.compiling import hot_kernel, part_kernel
+from mlreduce.kernels.counters import full_add
 from mlreduce.kernels.draws import random_below, random_word, word_at
 
 _DIGITS = 24
@@ -60,20 +62,36 @@ def draw(distribution: Distribution, state: np.ndarray, out: np.ndarray) -> None
             out[column, word] = cells & distribution.block[0, word]
 
 
+@part_kernel
+def _differences(a: np.ndarray, b: np.ndarray, from_b: bool) -> int:
+    """The cells in which `a` differs from `b`, or else from nothing.
+
+    Four columns are added digit by digit, so that only their carry has to be counted.
+    """
+    ones, twos, fours, whole = nothing(), nothing(), 0, len(a) // 4 * 4
+    for column in range(0, whole, 4):
+        p, q, r, s = load(a, column), load(a, column + 1), load(a, column + 2), load(a, column + 3)
+        if from_b:
+            p, q = p ^ load(b, column), q ^ load(b, column + 1)
+            r, s = r ^ load(b, column + 2), s ^ load(b, column + 3)
+        ones, first = full_add(ones, p, q)
+        ones, second = full_add(ones, r, s)
+        twos, carry = full_add(twos, first, second)
+        fours += size(carry)
+    count = 4 * fours + 2 * size(twos) + size(ones) if whole else 0
+    for column in range(whole, len(a)):
+        count += size(load(a, column) ^ load(b, column) if from_b else load(a, column))
+    return count
+
+
 @hot_kernel
 def selected_cells(chromosome: np.ndarray) -> int:
-    count = 0
-    for column in range(len(chromosome)):
-        count += size(load(chromosome, column))
-    return count
+    return _differences(chromosome, chromosome, boolean(False))
 
 
 @hot_kernel
 def hamming(a: np.ndarray, b: np.ndarray) -> int:
-    count = 0
-    for column in range(len(a)):
-        count += size(load(a, column) ^ load(b, column))
-    return count
+    return _differences(a, b, boolean(True))
 
 
 @hot_kernel
@@ -116,7 +134,6 @@ def half_uniform_crossover(
             second[column, word] ^= cell
             swapped += -1 if too_many else 1
     for column in range(len(a)):
-        for word in range(WORDS):
-            swaps = second[column, word]
-            first[column, word] = a[column, word] ^ swaps
-            second[column, word] = b[column, word] ^ swaps
+        swaps = load(second, column)
+        store(first, column, load(a, column) ^ swaps)
+        store(second, column, load(b, column) ^ swaps)

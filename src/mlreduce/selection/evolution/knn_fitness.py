@@ -6,16 +6,41 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.classifiers.mlknn import MLkNN
-from mlreduce.kernels.bits import CAPACITY, empty_sets, holds, load, nothing, size, store
-from mlreduce.kernels.compiling import hot_kernel, int64
+from mlreduce.kernels.bits import (
+    CAPACITY,
+    LISTED,
+    empty_sets,
+    is_empty,
+    list_rows,
+    load,
+    nothing,
+    size,
+    store,
+)
+from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel
+from mlreduce.kernels.counters import count_sets, digits_of
+from mlreduce.kernels.lanes import LANES, append, membership, numbered, read
 from mlreduce.neighbours.space import Space
+from mlreduce.selection.evolution.ceiling import (
+    Ceiling,
+    best_quality,
+    cheapest_first,
+    enter_errors,
+    forget_errors,
+    new_ceiling,
+)
 from mlreduce.selection.evolution.chc import Generation, give_birth, survive
-from mlreduce.selection.evolution.fitness import BlockFitness, Scorecard, score
+from mlreduce.selection.evolution.fitness import BlockFitness, Scorecard, quality, reduction
 from mlreduce.selection.evolution.listeners import Neighbourhood, find_listeners, neighbourhood
+from mlreduce.selection.evolution.memory import Memory, entry_for, new_memory, recalls, remember
 from mlreduce.validation import Matrix
 
-# Python, and with it Ctrl-C, gets a turn after so many evaluations.
-_STRETCH = 200
+# Python, and with it Ctrl-C, gets a turn after the generation in which so many labels are trained.
+_STRETCH = 2000
+# If a generation may train more labels than this, Python gets a turn after each evaluation.
+_LONG_GENERATION = 20_000
+# Only so many of the last labels are dear enough to be worth a look at the ceiling.
+_DEAREST = 16
 
 
 class _Model(NamedTuple):
@@ -25,9 +50,14 @@ class _Model(NamedTuple):
     truth: np.ndarray
     starts: np.ndarray  # of each label's rows in `positives`
     positives: np.ndarray
-    voters: np.ndarray
+    voters: np.ndarray  # one label's selected positives
+    all_voters: np.ndarray  # those of any label
     digits: np.ndarray  # [d]: the rows whose count of positive neighbours has binary digit d set
     stored: np.ndarray  # the rows with any selected cell
+    # For local neighbours.
+    memory: Memory
+    ceiling: Ceiling
+    cheapest_first: np.ndarray
 
 
 class KnnFitness(BlockFitness):
@@ -46,10 +76,14 @@ class KnnFitness(BlockFitness):
             estimator.counts == "all",
             self.card.truth,
             by_label.indptr.astype(np.uint32),
-            by_label.indices.astype(np.uint16),
-            np.zeros(CAPACITY + 1, dtype=np.uint16),
+            np.pad(by_label.indices.astype(np.uint16), (0, LANES)),
+            np.zeros(CAPACITY + LANES, dtype=np.uint32),
+            np.zeros(LISTED, dtype=np.uint16),
             empty_sets(CAPACITY.bit_length()),
             empty_sets(1),
+            new_memory(Y.shape[1] * self.separable),
+            new_ceiling(Y),
+            cheapest_first(Y),
         )
 
     def predict(self, chromosome: np.ndarray) -> None:
@@ -62,68 +96,95 @@ class KnnFitness(BlockFitness):
 
     def advance(self, generation: Generation, values: np.ndarray) -> int:
         """Run some generations without the GIL, and return how many values they wrote."""
+        if len(generation.pairing) * self.Y.shape[1] > _LONG_GENERATION:
+            return super().advance(generation, values)
         model, hood, card = self.model, self.hood, self.card
-        return _advance(model, hood, card, self.alpha, generation, self.predicted, values)
+        stretch = 1 + _STRETCH // self.Y.shape[1]
+        return _advance(model, hood, card, self.alpha, generation, stretch, self.predicted, values)
 
 
-@hot_kernel
-def _predict_label(
-    model: _Model, hood: Neighbourhood, label: int, sets: np.ndarray, index: int
+@inline
+def _voters(model: _Model, label: int, sets: np.ndarray, index: int) -> np.ndarray:
+    """The label's positive rows in sets[index]."""
+    count, first, end = 0, int64(model.starts[label]), int64(model.starts[label + 1])
+    for entry in range(first, end, LANES):
+        rows = read(model.positives, entry)
+        chosen = (membership(sets[index], rows) > 0) & (numbered(entry) < end)
+        count = append(model.voters, count, rows, chosen)
+    return model.voters[:count]
+
+
+@part_kernel
+def _decide(
+    model: _Model, hood: Neighbourhood, label: int, selected: Any, voters: np.ndarray
 ) -> Any:
-    """The rows predicted positive when the label trains on sets[index]."""
-    voters, digits = model.voters, model.digits
-    n_voters = 0
-    for entry in range(model.starts[label], model.starts[label + 1]):
-        voters[n_voters] = model.positives[entry]
-        n_voters += holds(sets, index, model.positives[entry])
-    most = min(hood.k, n_voters)
-    n_digits = 0
-    while most >> n_digits:
-        store(digits, n_digits, nothing())
-        n_digits += 1
-    for voter in voters[:n_voters]:
-        carry = load(hood.listeners, voter)
-        for digit in range(n_digits):
-            before = load(digits, digit)
-            store(digits, digit, before ^ carry)
-            carry = before & carry
-
-    selected, truth, block = load(sets, index), load(model.truth, label), load(hood.block, 0)
-    counted = block if model.count_all else selected
-    n_selected = size(selected)
-    n_counted = len(hood.order) if model.count_all else n_selected
-    n_true = int64(model.starts[label + 1] - model.starts[label]) if model.count_all else n_voters
+    """The rows predicted positive under `selected`, once the voters' listeners are found."""
+    digits, n_digits = model.digits, digits_of(min(hood.k, len(voters)))
+    count_sets(hood.listeners, voters, digits, n_digits)
+    truth, block = load(model.truth, label), load(hood.block, 0)
+    counted, n_selected = block if model.count_all else selected, size(selected)
+    n_positives = int64(model.starts[label + 1] - model.starts[label])
+    n_true = n_positives if model.count_all else len(voters)
+    n_false = (hood.rows if model.count_all else n_selected) - n_true
     smoothing = model.s * (hood.k + 1)
-    positive_weight = (model.s + n_voters) * (smoothing + (n_counted - n_true))
-    negative_weight = (model.s + (n_selected - n_voters)) * (smoothing + n_true)
-    predicted = nothing()
-    for delta in range(most + 1):
-        rows = block
+    positive_weight = (model.s + len(voters)) * (smoothing + n_false)
+    negative_weight = (model.s + (n_selected - len(voters))) * (smoothing + n_true)
+
+    # The rows go by their number of votes. Those without any come last, and need no counting.
+    left, predicted, votes = nothing(), nothing(), 0
+    for digit in range(n_digits):
+        left = left | load(digits, digit)
+    unheard = block & ~left
+    while not is_empty(left):
+        rows, votes = left, votes + 1
         for digit in range(n_digits):
-            rows = rows & (load(digits, digit) if delta >> digit & 1 else ~load(digits, digit))
+            # Of the rows with at least so many votes, these have no digit that `votes` lacks.
+            rows = rows if votes >> digit & 1 else rows & ~load(digits, digit)
         positives, negatives = size(rows & counted & truth), size(rows & counted & ~truth)
         if (model.s + positives) * positive_weight > (model.s + negatives) * negative_weight:
             predicted = predicted | rows
-        n_counted -= positives + negatives
-        if model.count_all and n_counted == 0:
-            break
+        left, n_true, n_false = left ^ rows, n_true - positives, n_false - negatives
+    if (model.s + n_true) * positive_weight > (model.s + n_false) * negative_weight:
+        predicted = predicted | unheard
     return predicted
 
 
 @hot_kernel
+def _predict_locally(
+    model: _Model,
+    hood: Neighbourhood,
+    label: int,
+    sets: np.ndarray,
+    index: int,
+    out: np.ndarray,
+    target: int,
+) -> None:
+    """out[target] = a label's predictions with its own neighbours, among the rows sets[index]."""
+    selected, entry = load(sets, index), entry_for(label, sets, index)
+    if not recalls(model.memory, entry, selected):
+        voters = _voters(model, label, sets, index)
+        find_listeners(hood, sets, index, voters)
+        remember(model.memory, entry, selected, _decide(model, hood, label, selected, voters))
+    store(out, target, load(model.memory.predictions, entry))
+
+
+@hot_kernel
 def _predict(model: _Model, hood: Neighbourhood, chromosome: np.ndarray, out: np.ndarray) -> None:
-    local = model.local_k and len(chromosome) > 1
-    if not local:
-        stored = nothing()
-        for column in range(len(chromosome)):
-            stored = stored | load(chromosome, column)
-        store(model.stored, 0, stored)
-        find_listeners(hood, model.stored, int64(0))
+    if model.local_k and len(chromosome) > 1:
+        for label in range(len(out)):
+            _predict_locally(model, hood, label, chromosome, label, out, label)
+        return
+    stored, voting = nothing(), nothing()
+    for label in range(len(out)):
+        selected = load(chromosome, min(label, len(chromosome) - 1))
+        stored, voting = stored | selected, voting | (selected & load(model.truth, label))
+    store(model.stored, 0, stored)
+    all_voters = model.all_voters[: list_rows(voting, model.all_voters)]
+    find_listeners(hood, model.stored, int64(0), all_voters)
     for label in range(len(out)):
         column = min(label, len(chromosome) - 1)
-        if local:
-            find_listeners(hood, chromosome, column)
-        store(out, label, _predict_label(model, hood, label, chromosome, column))
+        voters = _voters(model, label, chromosome, column)
+        store(out, label, _decide(model, hood, label, load(chromosome, column), voters))
 
 
 @hot_kernel
@@ -136,24 +197,21 @@ def _predict_slots(
     out: np.ndarray,
 ) -> None:
     for slot in slots:
-        find_listeners(hood, columns, slot)
-        store(out, slot, _predict_label(model, hood, label, columns, slot))
+        _predict_locally(model, hood, label, columns, slot, out, slot)
 
 
-@hot_kernel
-def _evaluate(
-    model: _Model,
-    hood: Neighbourhood,
-    card: Scorecard,
-    alpha: float,
-    pool: np.ndarray,
-    slots: np.ndarray,
-    predicted: np.ndarray,
-    values: np.ndarray,
-) -> None:
-    for place in range(len(slots)):
-        _predict(model, hood, pool[slots[place]], predicted)
-        values[place] = score(card, predicted, pool[slots[place]], alpha)
+@part_kernel
+def _predict_unless_hopeless(
+    model: _Model, hood: Neighbourhood, chromosome: np.ndarray, needed: float, out: np.ndarray
+) -> bool:
+    """Predict with local neighbours, or return False once the quality cannot reach `needed`."""
+    forget_errors(model.ceiling)
+    for turn, label in enumerate(model.cheapest_first):
+        if turn >= len(out) - _DEAREST and best_quality(model.ceiling) < needed:
+            return False
+        _predict_locally(model, hood, label, chromosome, label, out, label)
+        enter_errors(model.ceiling, label, load(out, label), load(model.truth, label))
+    return True
 
 
 @hot_kernel
@@ -163,14 +221,22 @@ def _advance(
     card: Scorecard,
     alpha: float,
     generation: Generation,
+    stretch: int,
     predicted: np.ndarray,
     values: np.ndarray,
 ) -> int:
-    spent, slots = 0, generation.slots
-    while spent < min(len(values), _STRETCH):
+    spent, slots, members = 0, generation.slots, len(generation.pairing)
+    while spent < min(len(values), stretch):
         born = give_birth(generation, len(values) - spent)
-        children, their_values = slots[len(slots) // 2 :][:born], values[spent : spent + born]
-        _evaluate(model, hood, card, alpha, generation.pool, children, predicted, their_values)
+        their_values, floor = values[spent : spent + born], generation.fitness[slots[members - 1]]
+        for child in range(born):
+            chromosome = generation.pool[slots[members + child]]
+            their_values[child], reward = floor, alpha * reduction(card, chromosome)
+            if not model.local_k or len(chromosome) == 1:
+                _predict(model, hood, chromosome, predicted)
+            elif not _predict_unless_hopeless(model, hood, chromosome, floor - reward, predicted):
+                continue
+            their_values[child] = quality(card, predicted) + reward
         survive(slots, generation.fitness, generation.threshold, their_values)
         spent += born
     return spent

@@ -78,6 +78,7 @@ def coevolve(
     history = np.full(evaluations, team.value)
     spent, budget = unit, evaluations * unit
     for turn, label in enumerate(cycle(range(labels))):
+        fitness.stop.check()
         population = populations[label]
         pool = population.pool.reshape(-1, WORDS)
         cost = 0 if team.remembers else members

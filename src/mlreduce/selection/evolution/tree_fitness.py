@@ -6,27 +6,36 @@ import numpy as np
 
 from mlreduce.classifiers.binary_relevance import BinaryRelevance, ClassifierChain
 from mlreduce.classifiers.learners import plain_tree
-from mlreduce.classifiers.trees.histogram import Histogram
-from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond
-from mlreduce.classifiers.trees.tree import CLASS, RIGHT_CHILD, TESTED, THRESHOLD, build_tree
-from mlreduce.classifiers.trees.workspace import Nodes
-from mlreduce.kernels.bits import (
-    WORDS,
-    bit,
-    empty_sets,
-    list_rows,
-    load,
-    nothing,
-    pack,
-    size,
-    store,
+from mlreduce.classifiers.trees.block.growing import Grower, grow, new_grower
+from mlreduce.classifiers.trees.block.nodes import (
+    COLUMN,
+    LEFT,
+    POSITIVES,
+    RIGHT,
+    SIZE,
+    Nodes,
+    new_nodes,
 )
-from mlreduce.kernels.compiling import hot_kernel, kernel
-from mlreduce.kernels.draws import word_at
-from mlreduce.selection.evolution.fitness import BlockFitness
+from mlreduce.classifiers.trees.block.pruning import prune
+from mlreduce.classifiers.trees.workspace import LEAF
+from mlreduce.kernels.bits import load, nothing, pack, size, store
+from mlreduce.kernels.compiling import hot_kernel, part_kernel, uint32
+from mlreduce.selection.evolution.ceiling import (
+    Ceiling,
+    best_quality,
+    cheapest_first,
+    enter_errors,
+    forget_errors,
+    new_ceiling,
+)
+from mlreduce.selection.evolution.fitness import BlockFitness, Scorecard, quality, reduction
+from mlreduce.selection.evolution.memory import Memory, entry_for, new_memory, recalls, remember
 from mlreduce.validation import Matrix
 
-_CACHED_TREES = 61
+# Python, and with it Ctrl-C, gets a turn when the grown nodes × the block's non-zeros pass this.
+_STRETCH = 10**8
+# A tree on so many rows costs far more than a look at the ceiling.
+_DEAR = 20
 
 
 def grows_plain_trees(classifier: Any) -> bool:
@@ -37,20 +46,10 @@ def grows_plain_trees(classifier: Any) -> bool:
 class _Block(NamedTuple):
     n_features: int
     chained: bool
-    order: np.ndarray
-    y: np.ndarray  # by label
-    everyone: np.ndarray
-    ones: np.ndarray  # the rows that have each 0/1 feature
-    place_in_ones: np.ndarray
-    reaching: np.ndarray  # the rows that reach each node
-    training_rows: np.ndarray
-    leaves: np.ndarray
-    # Each label's recent trees, found by a hash of their column. They lie in a ring of nodes,
-    # and one is gone when the ring has come round to it.
-    cached_columns: np.ndarray
-    cached_spans: np.ndarray
-    ring: np.ndarray
-    ring_end: np.ndarray
+    stretch: int  # the nodes that one call may grow, and then finish its tree
+    order: np.ndarray  # the labels, as they follow the features in a chain
+    everyone: np.ndarray  # one set
+    memory: Memory
 
 
 class TreeFitness(BlockFitness):
@@ -60,100 +59,115 @@ class TreeFitness(BlockFitness):
         self.separable = not classifier.chained
         order = classifier.label_order(labels)
         tree: Any = plain_tree(classifier.estimator)
-        trainer = tree.trainer(X, Y[:, order] if classifier.chained else None)
-        table = trainer.table
-        cells, hist, nodes = trainer.two_class_space
-        self.space = (table, cells, hist, nodes)
-        nominal = (table.nominal & (np.diff(table.column_starts) > 0))[: X.shape[1]]
+        table = tree.trainer(X, Y[:, order] if classifier.chained else None).table
+        self.grower = new_grower(table, X.shape[1])
+        self.nodes = new_nodes(rows, tree.min_leaf, tree.confidence)
         self.block = _Block(
             X.shape[1],
             classifier.chained,
+            1 + _STRETCH // (1 + len(table.values)),
             order,
-            np.ascontiguousarray(Y.T, dtype=np.uint32),
             pack(np.ones((rows, 1), dtype=bool)),
-            pack(X[:, nominal].astype(bool).toarray()),
-            np.cumsum(nominal) - 1,
-            empty_sets(rows + 2),
-            np.zeros(rows, dtype=np.uint32),
-            np.zeros(rows, dtype=np.int32),
-            empty_sets(labels * _CACHED_TREES),
-            np.zeros((labels * _CACHED_TREES, 2), dtype=np.int64),
-            np.empty((_CACHED_TREES * (rows + 8 * labels), 4)),
-            np.zeros(1, dtype=np.int64),
+            new_memory(labels),
         )
+        self.ceiling = new_ceiling(Y)
+        # Without a chain the dearest trees come last, where the ceiling may spare them.
+        self.places = np.arange(labels) if classifier.chained else cheapest_first(Y)
 
-    def predict(self, chromosome: np.ndarray) -> None:
-        places = np.arange(len(self.predicted))
-        labels = self.block.order
-        columns = np.minimum(labels, len(chromosome) - 1)
-        _predict(*self.space, self.block, places, chromosome, columns, self.predicted, labels)
+    def of(self, chromosome: np.ndarray) -> float:
+        return float(self.of_children(chromosome[None], np.zeros(1, dtype=np.int64), -np.inf)[0])
+
+    def of_children(self, pool: np.ndarray, slots: np.ndarray, floor: float) -> np.ndarray:
+        values = np.empty(len(slots))
+        self._train(self.places, pool, slots, floor, self.predicted, values)
+        return values
 
     def predict_label(
         self, label: int, columns: np.ndarray, slots: np.ndarray, out: np.ndarray
     ) -> None:
-        _predict(*self.space, self.block, np.full(len(slots), label), columns, slots, out, slots)
+        pool = columns.reshape(len(columns), 1, -1)
+        self._train(np.array([label]), pool, slots, -np.inf, out, np.empty(0))
 
-
-@kernel
-def _predict(
-    table: Table,
-    cells: Cells,
-    hist: Histogram,
-    nodes: Nodes,
-    block: _Block,
-    places: np.ndarray,
-    columns: np.ndarray,
-    sources: np.ndarray,
-    out: np.ndarray,
-    targets: np.ndarray,
-) -> None:
-    """Train the label at places[i] of the order on columns[sources[i]], into out[targets[i]]."""
-    ring, spans = block.ring, block.cached_spans
-    for step in range(len(places)):
-        label, source = block.order[places[step]], sources[step]
-        code = np.uint64(0)
-        for word in range(WORDS):
-            code = word_at(code ^ columns[source, word], 1)
-        entry = label * _CACHED_TREES + np.int64(code % np.uint64(_CACHED_TREES))
-        start, length = spans[entry, 0], spans[entry, 1]
-        same = size(load(block.cached_columns, entry) ^ load(columns, source)) == 0
-        if not (same and length and block.ring_end[0] - start <= len(ring)):
-            rows = block.training_rows[: list_rows(columns, source, block.training_rows)]
-            width = block.n_features + block.chained * places[step]
-            y = block.y[label]
-            tree = build_tree(table, cells, hist, nodes, y, rows, width, block.leaves)
-            start, length = block.ring_end[0], len(tree)
-            if start % len(ring) + length > len(ring):
-                start += -start % len(ring)
-            for node in range(length):
-                for field in range(4):
-                    ring[start % len(ring) + node, field] = tree[node, field]
-            spans[entry, 0], spans[entry, 1], block.ring_end[0] = start, length, start + length
-            store(block.cached_columns, entry, load(columns, source))
-        _apply(table, block, ring[start % len(ring) :][:length], out, targets[step])
+    def _train(self, places: np.ndarray, pool: np.ndarray, slots: np.ndarray, *rest: Any) -> None:
+        space, done = (self.grower, self.nodes, self.block, self.card, self.ceiling), 0
+        while done < len(slots) * len(places):
+            self.stop.check()
+            done = _train(*space, self.alpha, done, places, pool, slots, *rest)
 
 
 @hot_kernel
-def _apply(table: Table, block: _Block, tree: np.ndarray, out: np.ndarray, target: int) -> None:
-    """Send all the block's rows down a tree at once. A chain reads earlier labels from `out`."""
-    reaching, spare = block.reaching, len(block.reaching) - 1
-    store(reaching, 0, load(block.everyone, 0))
-    predicted = nothing()
-    for node in range(len(tree)):
-        feature, threshold = int(tree[node, TESTED]), tree[node, THRESHOLD]
-        if feature < 0:
-            if tree[node, CLASS]:
-                predicted = predicted | load(reaching, node)
+def _train(
+    grower: Grower,
+    nodes: Nodes,
+    block: _Block,
+    card: Scorecard,
+    ceiling: Ceiling,
+    alpha: float,
+    step: int,
+    places: np.ndarray,
+    pool: np.ndarray,
+    slots: np.ndarray,
+    floor: float,
+    out: np.ndarray,
+    values: np.ndarray,
+) -> int:
+    """For each chromosome of pool[slots], train the labels at these places of the order.
+
+    With room for `values`, the predictions go to out[label], and each chromosome gets its fitness,
+    or `floor` if it cannot do better. Without, those of the one label go to out[slot].
+    The trees are numbered through: this starts at `step`, and returns the number to go on from.
+    """
+    grown, scoring = 0, len(values) > 0
+    while step < len(slots) * len(places) and grown < block.stretch:
+        child, turn = divmod(step, len(places))
+        chromosome, label = pool[slots[child]], block.order[places[turn]]
+        if turn == 0 and scoring:
+            forget_errors(ceiling)
+            values[child] = alpha * reduction(card, chromosome)
+        column = min(label, len(chromosome) - 1)
+        training, truth = load(chromosome, column), load(card.truth, label)
+        entry = entry_for(label, chromosome, column)
+        if recalls(block.memory, entry, training):
+            predicted = load(block.memory.predictions, entry)
+        elif scoring and size(training) >= _DEAR and values[child] + best_quality(ceiling) < floor:
+            values[child], step = floor, step - turn + len(places)
             continue
-        if feature >= block.n_features:
-            above = load(out, block.order[feature - block.n_features])
-        elif table.nominal[feature]:
-            above = load(block.ones, block.place_in_ones[feature])
         else:
-            store(reaching, spare, nothing())
-            for row in rows_beyond(table, feature, threshold):
-                reaching[spare, row >> 6] |= bit(row)
-            above = load(reaching, spare) if threshold >= 0 else ~load(reaching, spare)
-        store(reaching, int(tree[node, RIGHT_CHILD]), load(reaching, node) & above)
-        store(reaching, node + 1, load(reaching, node) & ~above)
-    store(out, target, predicted)
+            n_nodes = grow(
+                grower, nodes, training, truth, block.n_features + block.chained * places[turn]
+            )
+            prune(nodes, truth, n_nodes)
+            grown += n_nodes
+            predicted, read_labels = _apply(nodes, block, out)
+            if not read_labels:
+                remember(block.memory, entry, training, predicted)
+        store(out, label if scoring else slots[child], predicted)
+        if scoring:
+            enter_errors(ceiling, label, predicted, truth)
+            if turn == len(places) - 1:
+                values[child] += quality(card, out)
+        step += 1
+    return step
+
+
+@part_kernel
+def _apply(nodes: Nodes, block: _Block, earlier: np.ndarray) -> tuple[Any, bool]:
+    """The block's rows that the tree calls positive, and whether it tests any `earlier` label."""
+    fields, predicted, read_labels = nodes.fields, nothing(), False
+    node, rows, waiting = uint32(0), load(block.everyone, 0), 0
+    while True:
+        column = fields[node, COLUMN]
+        if column == LEAF:
+            if 2 * fields[node, POSITIVES] > fields[node, SIZE]:
+                predicted = predicted | rows
+            if not waiting:
+                return predicted, read_labels
+            waiting -= 1
+            node, rows = nodes.stops[waiting], load(nodes.travellers, waiting)
+            continue
+        above = load(nodes.above, node)
+        if column >= block.n_features:
+            above, read_labels = load(earlier, block.order[column - block.n_features]), True
+        nodes.stops[waiting] = fields[node, RIGHT]
+        store(nodes.travellers, waiting, rows & above)
+        node, rows, waiting = uint32(fields[node, LEFT]), rows & ~above, waiting + 1

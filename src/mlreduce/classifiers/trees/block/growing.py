@@ -1,0 +1,164 @@
+"""Growing a block's tree. The counts follow the larger child, and smaller children wait."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlreduce.classifiers.trees.block.choosing import Chooser, best_split, column_of, new_chooser
+from mlreduce.classifiers.trees.block.counting import (
+    COUNT,
+    POSITIVE,
+    ROWS,
+    Counts,
+    clear,
+    count_rows,
+    new_counts,
+)
+from mlreduce.classifiers.trees.block.layout import (
+    Nominal,
+    Numeric,
+    nominal_features,
+    numeric_features,
+)
+from mlreduce.classifiers.trees.block.nodes import COLUMN, LEFT, POSITIVES, RIGHT, SIZE, Nodes
+from mlreduce.classifiers.trees.cuts import highest_threshold
+from mlreduce.classifiers.trees.table import Table
+from mlreduce.classifiers.trees.workspace import LEAF
+from mlreduce.kernels.bits import bit, holds, load, nothing, size, store
+from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
+
+
+class Grower(NamedTuple):
+    """A block's features, and the scratch space for choosing splits on them."""
+
+    nominal: Nominal
+    numeric: Numeric
+    first_numeric: int  # the table's first column that is not nominal
+    counts: Counts
+    chooser: Chooser
+
+
+def new_grower(table: Table, n_features: int) -> Grower:
+    """The table's columns from `n_features` on are a chain's labels."""
+    nominal, numeric = nominal_features(table, n_features), numeric_features(table)
+    first_numeric = int(np.argmin(np.append(table.nominal, False)))
+    counts = new_counts(table, nominal, numeric)
+    return Grower(nominal, numeric, first_numeric, counts, new_chooser(nominal, numeric))
+
+
+@inline
+def _rows_of(numeric: Numeric, first: int, end: int) -> np.ndarray:
+    return numeric.cell_rows[numeric.cell_starts[first] : numeric.cell_starts[end]]
+
+
+@inline
+def _training_rows_in(numeric: Numeric, nodes: Nodes, first: int, end: int) -> int:
+    count = 0
+    for row in _rows_of(numeric, first, end):
+        count += holds(nodes.rows, 0, row)
+    return count
+
+
+@part_kernel
+def _mark_above(
+    numeric: Numeric, counts: Counts, nodes: Nodes, node: int, feature: int, left: int
+) -> None:
+    """Fill nodes.above[node] for the cut that has the count `left` on its left.
+
+    The threshold is the largest value in the whole training set that is not above the midpoint.
+    """
+    first, end = int64(numeric.first_cell[feature]), int64(numeric.first_cell[feature + 1])
+    zero, low = int64(numeric.zero_cell[feature]), first - 1
+    while left:
+        low += 1
+        left -= counts.cells[uint64(low)] & COUNT
+    high = low + 1
+    while not counts.cells[uint64(high)] & ROWS:
+        high += 1
+    limit = highest_threshold(numeric.values[low], numeric.values[high])
+    for cell in range(low + 1, high):
+        if numeric.values[cell] > limit:
+            break
+        if cell == zero:
+            in_training = _training_rows_in(numeric, nodes, first, end) < nodes.fields[0, SIZE]
+        else:
+            in_training = _training_rows_in(numeric, nodes, cell, cell + 1) > 0
+        low = cell if in_training else low
+    # Only the side without the zeros has its rows listed.
+    store(nodes.above, node, nothing())
+    marked = nodes.above[node]
+    for row in (
+        _rows_of(numeric, low + 1, end) if low >= zero else _rows_of(numeric, first, low + 1)
+    ):
+        marked[uint64(row >> 6)] |= bit(row)
+    if low < zero:
+        store(nodes.above, node, ~load(nodes.above, node))
+
+
+@inline
+def _new_leaf(nodes: Nodes, node: int, rows: Any, count: int) -> bool:
+    """Returns whether the leaf is worth trying to split.
+
+    A lone row of its class never gets a leaf to itself, so any subtree would be collapsed.
+    """
+    fields, n_rows, positives = nodes.fields[uint64(node)], count & ROWS, count >> POSITIVE
+    store(nodes.rows, node, rows)
+    fields[COLUMN], fields[SIZE], fields[POSITIVES] = LEAF, n_rows, positives
+    return (positives > 1) & (positives < n_rows - 1) & (n_rows >= 2 * nodes.min_leaf)
+
+
+@inline
+def _count_of(rows: Any, truth: Any) -> int:
+    return size(rows) + (size(rows & truth) << POSITIVE)
+
+
+@part_kernel
+def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) -> int:
+    """Grow on a set of rows and the table's first `width` columns. Returns the number of nodes.
+
+    `truth` is the set of positive rows. The columns from `width` on must be nominal.
+    """
+    nominal, numeric, first_numeric, counts, chooser = grower
+    fields, least = nodes.fields, nodes.min_leaf
+    if not _new_leaf(nodes, 0, training, _count_of(training, truth)):
+        return 1
+    # J48 leaves attributes with at least 0.3 values a row out of the mean gain, unless all are so.
+    nominal_in_mean = 0.3 * fields[0, SIZE] > 2 or width <= first_numeric
+    usable = len(nominal.columns)
+    while usable and nominal.columns[usable - 1] >= width:
+        usable -= 1
+    nodes.stack[0], waiting, n_nodes = 0, 1, 1
+    while waiting:
+        waiting -= 1
+        node = int64(nodes.stack[waiting])
+        change, sign, n_nominal = load(nodes.rows, node), int64(1), int64(-1)
+        while True:
+            count_rows(counts, change, truth, sign)
+            rows = load(nodes.rows, node)
+            whole = fields[node, SIZE] + (fields[node, POSITIVES] << POSITIVE)
+            split, n_nominal = best_split(
+                nominal, numeric, counts, chooser, whole, usable, n_nominal, least, nominal_in_mean
+            )
+            if split < 0:
+                break
+            fields[node, COLUMN] = column_of(nominal, numeric, chooser.splits, split, n_nominal)
+            feature = int64(chooser.splits.features[split])
+            if split < n_nominal:
+                store(nodes.above, node, load(nominal.ones, feature))
+            else:
+                _mark_above(
+                    numeric, counts, nodes, node, feature, int64(chooser.splits.sides[split])
+                )
+            change = rows & load(nodes.above, node)
+            count = _count_of(change, truth)
+            large, small, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
+            fields[node, LEFT], fields[node, RIGHT] = large, small
+            if 2 * (count & ROWS) > fields[node, SIZE]:
+                large, small, change, count = small, large, rows ^ change, whole - count
+            nodes.stack[waiting] = small
+            waiting += _new_leaf(nodes, small, change, count)
+            if not _new_leaf(nodes, large, rows ^ change, whole - count):
+                break
+            node, sign = large, -1
+        clear(counts, load(nodes.rows, node), int64(fields[node, SIZE]))
+    return n_nodes
