@@ -19,6 +19,8 @@ HOMES = {
     "InputError": "errors",
     "MLkNN": "classifiers.mlknn",
     "TunedMLkNN": "classifiers.tuned_mlknn",
+    "BRkNN": "classifiers.br_knn",
+    "LinearClassifier": "classifiers.linear",
     "C45": "classifiers.c45",
     "BinaryRelevance": "classifiers.binary_relevance",
     "ClassifierChain": "classifiers.binary_relevance",

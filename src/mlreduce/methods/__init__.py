@@ -3,14 +3,15 @@
 from typing import Any
 
 from mlreduce.errors import unknown
-from mlreduce.methods import beyond, classifiers, rankers, selectors
+from mlreduce.methods import baselines, beyond, classifiers, rankers, selectors
 from mlreduce.methods.declaration import Method
 from mlreduce.methods.specs import build
 
 __all__ = ["DECLARED", "Method", "reducer"]
 
 _ROLES = ("paper", "editing", "baseline", "control", "beyond")
-_ALL = (*classifiers.NEIGHBOURS, *selectors.METHODS, *classifiers.OTHERS, *beyond.METHODS)
+_ALL = (*classifiers.NEIGHBOURS, *selectors.METHODS, *classifiers.OTHERS)
+_ALL += (*baselines.METHODS, *beyond.METHODS)
 # In the order of the tables.
 DECLARED = {
     method.id: method

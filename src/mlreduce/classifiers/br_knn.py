@@ -1,0 +1,78 @@
+"""BRkNN: each label goes by the vote of the nearest rows."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.estimator import takes_y
+from mlreduce.neighbours.index import Index
+from mlreduce.neighbours.lookup import NeighbourLookup
+from mlreduce.neighbours.space import METRICS
+from mlreduce.validation import (
+    Features,
+    check_integer,
+    check_option,
+    scale_features,
+    usable_neighbours,
+)
+
+
+class BRkNN(NeighbourLookup, MultiLabelClassifier):
+    """Predicts the labels that more than half of the k nearest rows have.
+
+    Mulan smooths the votes by labels / rows, which silences every label on a small reduced set.
+    This does not, and its confidence is the plain share of the votes.
+
+    Parameters
+    ----------
+    k : the number of neighbours
+    variant : None; "a", which gives a row without a prediction its best label; or "b", which
+        predicts as many labels as the neighbours have on average. Ties go to the later label
+    metric : one of MLkNN's
+
+    References
+    ----------
+    Spyromitros, Tsoumakas and Vlahavas, SETN 2008.
+    """
+
+    def __init__(self, k: int = 10, variant: str | None = None, metric: str = "euclidean") -> None:
+        self.k = k
+        self.variant = variant
+        self.metric = metric
+
+    def check_settings(self) -> None:
+        check_integer("k", self.k, 1)
+        check_option("variant", self.variant, (None, "a", "b"))
+        check_option("metric", self.metric, (*METRICS, "auto"))
+
+    @takes_y
+    def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
+        X, Y = self._training_data(X, Y)
+        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
+        self.metric_, self.variant_ = space.metric, self.variant
+        self.index_, self.labels_ = Index(space, X.copy()), sparse.csr_array(Y)
+        self.sample_indices_ = np.arange(len(Y), dtype=np.int32)
+        self.k_ = min(usable_neighbours(self.k, len(Y)), len(Y))
+        return self
+
+    def _votes(self, X: Features) -> np.ndarray:
+        found, _ = self.index_.nearest(X, self.k_)
+        lists = np.ones(found.size), found.ravel(), np.arange(0, found.size + 1, self.k_)
+        voters = sparse.csr_array(lists, shape=(len(found), len(self.index_)))
+        return (voters @ self.labels_).toarray()
+
+    def _confidence(self, X: Features) -> np.ndarray:
+        return self._votes(X) / self.k_
+
+    def _decide(self, X: Features) -> np.ndarray:
+        votes = self._votes(X)
+        majority = 2 * votes > self.k_
+        if self.variant_ is None:
+            return majority
+        labels_above = np.argsort(np.argsort(votes, axis=1, kind="stable")[:, ::-1], axis=1)
+        if self.variant_ == "a":
+            return majority | (labels_above == 0)
+        return labels_above < np.floor(votes.sum(axis=1, keepdims=True) / self.k_ + 0.5)

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+import mlreduce as mr
+from mlreduce.datasets.generated import generate
+
+
+def test_br_knn_is_scikit_learns_vote_on_range_scaled_rows():
+    data = generate("generated-dense")
+    X, Y, test = data.X[:100], data.Y[:100], data.X[100:]
+    scaler = MinMaxScaler().fit(X)
+    peer = KNeighborsClassifier(10).fit(scaler.transform(X), Y)
+    ours = mr.BRkNN().fit(X, Y)
+    np.testing.assert_array_equal(ours.predict(test), peer.predict(scaler.transform(test)))
+    shares = np.array(peer.predict_proba(scaler.transform(test)))[:, :, 1].T
+    np.testing.assert_allclose(ours.predict_proba(test), shares)
+
+
+@pytest.mark.parametrize(
+    ("variant", "expected"), [(None, [0, 0, 0, 0]), ("a", [0, 1, 0, 0]), ("b", [1, 1, 0, 0])]
+)
+def test_br_knns_variants_predict_without_a_majority(variant, expected):
+    Y = [[1, 1, 0, 0], [1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0]]
+    model = mr.BRkNN(k=4, variant=variant).fit([[0], [1], [2], [3]], Y)
+    assert model.predict([[1]]).tolist() == [expected]
+
+
+@pytest.mark.parametrize("name", ["generated-dense", "generated-counts"])
+def test_linear_is_logistic_regression_on_scaled_features(name):
+    data = generate(name)
+    is_text = sparse.issparse(data.X)
+    scaled = (
+        TfidfTransformer().fit_transform(data.X.log1p())
+        if is_text
+        else StandardScaler().fit_transform(data.X)
+    )
+    peer = LogisticRegression(C=2, solver="liblinear", intercept_scaling=3).fit(
+        scaled, data.Y[:, 1]
+    )
+    ours = mr.LinearClassifier(C=2, random_state=0).fit(data.X, data.Y).predict_proba(data.X)
+    np.testing.assert_allclose(ours[:, 1], peer.predict_proba(scaled)[:, 1], atol=0.01)
+
+
+def test_linears_choices_help_on_rows_that_it_has_not_seen():
+    data = generate("generated-binary-skewed")
+    X, Y, test, truth = data.X[:200], data.Y[:200], data.X[200:], data.Y[200:]
+    tuned = mr.LinearClassifier(random_state=0).fit(X, Y).predict(test)
+    plain = mr.BinaryRelevance(LogisticRegression()).fit(X, Y).predict(test)
+    quality = [sum(mr.metrics.f1_scores(truth, each).values()) for each in (tuned, plain)]
+    assert quality[0] > quality[1]
