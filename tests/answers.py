@@ -37,7 +37,25 @@ _CURVES["blocks"] = {
     "datasets": [_SPARSE],
 }
 _PROTOCOL = {"repeats": 2, "label_noise": 0.2, "stratified": True, "drop_unlabelled": True}
+_PROTOTYPES = """
+class Means:
+    def fit_resample(self, X, Y):
+        return (X[:40] + X[40:80]) / 2, Y[:40] | Y[40:80]
+"""
+_TABLE = "size,text,x,y\n" + "".join(
+    f"{i % 9 or ''},w{i % 7} w{i % 13} only{i},{int(i % 7 > 3)},{int(i % 9 > 4)}\n"
+    for i in range(90)
+)
+_OWN = {
+    "rows-br": {"reducer": "random", "keep": 0.5, "classifier": "br"},
+    "features-cc": {"reducer": "ig-br", "keep": 0.5, "classifier": "cc"},
+    "varied": {"class": "sklearn.feature_selection.VarianceThreshold", "args": {"threshold": 1.3}},
+    "means": {"class": "answers_prototypes.Means"},
+}
+_OWN_DATA = {"table": {"path": "table.csv", "labels": ["x", "y"], "text": ["text"]}}
 CONFIGS = [
+    _BASE | {"datasets": [_DENSE], "own_methods": _OWN, "methods": list(_OWN)},
+    _BASE | {"datasets": ["table"], "own_datasets": _OWN_DATA, "methods": ["ml-knn"]},
     _BASE | {"datasets": [_DENSE, _SPARSE], "curves": _CURVES},
     _BASE
     | {"datasets": [_DENSE], "methods": [n for n, m in DECLARED.items() if m.runs_on == "request"]},
@@ -59,6 +77,8 @@ def _answer(job):
 
 def current():
     with TemporaryDirectory() as scratch, chdir(scratch):
+        Path("answers_prototypes.py").write_text(_PROTOTYPES, newline="\n")
+        Path("table.csv").write_text(_TABLE, newline="\n")
         return {job.key: _answer(job) for config in CONFIGS for job in prepared(config).jobs}
 
 

@@ -17,9 +17,13 @@ from mlreduce.results import storage
 from mlreduce.results.records import Record
 from mlreduce.results.tables import COLUMNS, read_rows
 from mlreduce.study import job as job_module
+from mlreduce.study import sources
+from mlreduce.study.collect import collect
 from mlreduce.study.folds import TEST, TRAIN, UNUSED, load_folds, split, write_folds
+from mlreduce.study.plan import Plan
 from mlreduce.study.predicting import predict, predict_fold
 from mlreduce.study.reducing import reduce_fold
+from mlreduce.study.scoring import score
 from mlreduce.study.training import Fold, clock, folds_of
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
@@ -55,6 +59,9 @@ class Bare:
 
     def predict(self, X):
         return self.answer(X.shape[0])
+
+    def predict_proba(self, X):
+        raise NotImplementedError
 """
 
 
@@ -195,6 +202,8 @@ def test_large_folds_cut_only_named_methods_on_large_datasets():
     own = {name: {"path": f"{name}.csv", "labels": ["x"]} for name in ("large", "under")}
     changes = {"own_datasets": own, "datasets": list(own), "large_folds": {"rus": 1}}
     scores = scores_of({}, ["rus", "ml-knn"], **changes)
+    sized = Plan(CONFIG | changes | {"methods": "ml-knn-random", "large_folds": {"ml-knn-is": 1}})
+    assert [len(job.runs()) for job in sized.jobs] == [1, 3, 1, 3]
     assert [row["dataset"] for row in scores["rus"]] == ["large", "under", "under", "under"]
     assert len(scores["ml-knn"]) == 6
 
@@ -238,6 +247,16 @@ def test_records_of_other_folds_are_not_resumed():
     write_folds(job.source.converted, job.protocol | {"seed": 1}, 1, job.folds)
     predict(job)
     assert not times().items() & before.items()
+
+
+def test_results_of_another_conversion_are_neither_scored_nor_gathered(monkeypatch):
+    plan = run_study(CONFIG)
+    data = generate("generated-binary")
+    monkeypatch.setattr(sources, "generate", lambda _: replace(data, Y=1 - data.Y))
+    sources.convert(plan.jobs[0].source, plan.config)
+    for step, argument in ((score, plan.jobs[0]), (collect, plan)):
+        with pytest.raises(mr.InputError, match="another conversion"):
+            step(argument)
 
 
 def test_a_job_refuses_code_that_changed_since_it_was_planned():

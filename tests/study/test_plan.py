@@ -52,6 +52,7 @@ def outputs(**config):
         ({"own_methods": {"a": {"reducer": "acc2-br"}}}, "needs `keep`"),
         ({"own_methods": {"a": {"reducer": "rus", "classifier": "bbr"}}}, "Did you mean 'br'"),
         ({"own_methods": {"a": {"reducer": "rus", "classifier": "ig-br"}}}, "is a reducer"),
+        ({"own_methods": {"a": {"reducer": "br-paris", "classifier": "lp"}}}, "takes no selection"),
         ({"large_folds": {"cc-pari": 2}}, "Did you mean 'cc-paris'"),
         ({"label_noise": 20}, "Config key label_noise"),
         ({"reuse": "nowhere"}, "no study.json"),
@@ -190,6 +191,17 @@ def test_a_raised_version_changes_its_method_and_those_built_from_it(monkeypatch
     monkeypatch.setitem(DECLARED, "cc", replace(DECLARED["cc"], version=DECLARED["cc"].version + 1))
     after = outputs(own_methods=own)
     assert {after[path] for path in after.keys() - before.keys()} == {"cc", "cc-paris", *own}
+
+
+def test_a_users_version_reaches_the_methods_that_use_their_classifier():
+    def with_version(version):
+        bayes = {"class": "sklearn.naive_bayes.BernoulliNB", "version": version}
+        own = {
+            name: {"reducer": name[4:], "classifier": "b"} for name in ("own-rus", "own-br-paris")
+        }
+        return outputs(own_methods={"b": bayes, **own}, methods=["b", *own])
+
+    assert not with_version(1).keys() & with_version(2).keys()
 
 
 def test_our_source_text_and_its_place_change_no_job(in_scratch):

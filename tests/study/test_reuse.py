@@ -114,6 +114,10 @@ def test_released_scores_of_changed_methods_or_data_are_not_reused(released, mon
     with monkeypatch.context() as patch:
         patch.setitem(DECLARED, "ml-knn-is", replace(DECLARED["ml-knn-is"], version=2))
         assert to_run() == {"ml-knn-is", "ml-knn-random"}
+    for name, change in (("br", {"estimator__min_leaf": 3}), ("acc2-br", {"combination": "max"})):
+        with monkeypatch.context() as patch:
+            patch.setitem(DECLARED, name, DECLARED[name].with_settings(change))
+            assert to_run() == {name}
     with Path("table.csv").open("a") as table:
         table.write("1,1,red,0,1\n")
     assert to_run(datasets=["generated-dense"]) == set()

@@ -2,6 +2,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -88,7 +89,8 @@ def test_only_what_changed_or_was_lost_runs_again(workflow):
     }
     assert workflow.scores()[:3] != scores[:3]
     assert workflow.scores()[3:] == scores[3:]
-    workflow.run("results/demo/scores.csv", **config)
+    shutil.rmtree(workflow.folder / ".snakemake")
+    workflow.run("scores", **config)
     assert workflow.scores() == scores
 
 

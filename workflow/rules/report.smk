@@ -54,7 +54,6 @@ rule draw_report:
     """Draw the study's tables and figures, and its page."""
     input:
         SCORE_FILES,
-        STAMPS,
         PRINTED_FILES,
     output:
         [captioned(name) for name in outputs.FILES],
@@ -73,7 +72,6 @@ rule run_notebook:
     """Run a copy of a notebook on the study's scores."""
     input:
         SCORE_FILES,
-        STAMPS,
         PRINTED_FILES,
         notebook=lambda wildcards: NOTEBOOKS / f"{wildcards.notebook}.ipynb",
     output:

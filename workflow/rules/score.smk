@@ -3,11 +3,11 @@
 from functools import cache
 
 from mlreduce.results.folder import FILES
-from mlreduce.study.collect import contents
+from mlreduce.study.collect import stamp
 
 SCORE_FILES = [f"{RESULTS}/{name}" for name in FILES]
 CURVES = f"{RESULTS}/curves.csv"
-STAMPS = [f"{RESULTS}/stamps/{name}.json" for name in ("scores", "curves")]
+STAMP = stamp(PLAN)
 
 
 @cache
@@ -35,8 +35,8 @@ def all_files_of(*stages):
         wanted = {path for path, (_, job, _) in LOST.items() if job.stage in stages and job in jobs}
         for job in jobs:
             wanted |= {job.source.converted, job.folds, job.reduced or job.folds, job.predicted}
-        tables = [CURVES, STAMPS[1]] if "curve" in stages else []
-        return [*sorted(wanted), *gathered(*stages), *rules.collect_scores.output, *tables]
+        tables = SCORE_FILES if "curve" in stages else rules.collect_scores.output
+        return [*sorted(wanted), *gathered(*stages), STAMP, *tables]
 
     return files
 
@@ -64,35 +64,43 @@ rule score:
         step("study.scoring:score", job_of(wildcards), log=log)
 
 
+rule stamp:
+    """Its name changes with the config, which makes the tables out of date."""
+    localrule: True
+    input:
+        lambda wildcards: gathered("method", "ranking"),
+    output:
+        touch(STAMP),
+    message:
+        "All methods have scores"
+
+
 # Either rule writes a whole folder of scores. This one does not wait for the curves.
 rule collect_scores:
     localrule: True
     input:
         lambda wildcards: gathered("method", "ranking"),
+        STAMP,
     output:
         [path for path in SCORE_FILES if path != CURVES],
-        STAMPS[0],
-    params:
-        contents=lambda wildcards: contents(PLAN),
     log:
         f"{RESULTS}/logs/collect_scores.log",
     message:
         "Gathering the scores"
     run:
-        step("study.collect:collect", PLAN, STAMPS[:1], log=log)
+        step("study.collect:collect", PLAN, STAMP, log=log)
 
 
 rule collect_curves:
     localrule: True
     input:
         lambda wildcards: gathered("curve"),
-        STAMPS[0],
+        rules.collect_scores.output,
     output:
         CURVES,
-        STAMPS[1],
     log:
         f"{RESULTS}/logs/collect_curves.log",
     message:
         "Gathering the curves"
     run:
-        step("study.collect:collect", PLAN, STAMPS, log=log)
+        step("study.collect:collect", PLAN, STAMP, log=log)

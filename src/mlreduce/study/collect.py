@@ -4,7 +4,6 @@ import platform
 import shutil
 import subprocess
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +26,7 @@ _PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "s
 _INCIDENTAL = ("mirror", "data_folder", "finished_only", "reuse", "fill_holes", "threads")
 
 
-def _job_tables(plan: Plan, job: Job) -> dict[str, list[Row]]:
+def _job_tables(plan: Plan, job: Job, content: str) -> dict[str, list[Row]]:
     names = {STAGE_TABLES[job.stage]: "scores"}
     if job.stage == "method":
         names["fitness.csv"] = "fitness"
@@ -39,6 +38,8 @@ def _job_tables(plan: Plan, job: Job) -> dict[str, list[Row]]:
 
         score(job)
     stored = load_json(Path(job.output), "scores")
+    if not stored["content"].startswith(content):
+        raise job.on_other_data()
     place = {"dataset": job.dataset, "method": job.method}
     return {name: [place | row for row in stored[part]] for name, part in names.items()}
 
@@ -88,19 +89,18 @@ def _holes(plan: Plan, converted: list[str]) -> dict[str, Any]:
     }
 
 
-def contents(plan: Plan) -> str:
-    """A digest of what the folder is to hold, so that other jobs or labels replace it."""
+def stamp(plan: Plan) -> str:
+    """A file named by what the folder is to hold. Without it, the tables are gathered again."""
     jobs = [job for job in plan.jobs if not plan.config["finished_only"] or plan.is_finished(job)]
-    return digest([_declared(plan), [job.output for job in jobs], sorted(plan.reused)])
+    contents = [_declared(plan), [job.output for job in jobs], sorted(plan.reused)]
+    return f"{plan.results}/stamps/{digest(contents)}"
 
 
-def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
-    """Write all files from whatever has finished.
-
-    Only `stamps` remain afterwards. Files without their stamp are gathered again by the next run.
-    """
+def collect(plan: Plan, stamped: str = "") -> None:
+    """Write all files from whatever has finished, and remove every stamp but that one."""
     folder = Path(plan.results)
-    shutil.rmtree(folder / "stamps", ignore_errors=True)
+    for other in set(folder.glob("stamps/*")) - {Path(stamped)}:
+        other.unlink()
     # It describes the other files, so it goes first and is written last.
     (folder / "study.json").unlink(missing_ok=True)
     tables: dict[str, list[Row]] = defaultdict(list)
@@ -116,7 +116,7 @@ def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
             for label, count in enumerate(described["positives"])
         ]
         for job in (job for job in plan.jobs if job.dataset == name and plan.is_finished(job)):
-            found = _job_tables(plan, job)
+            found = _job_tables(plan, job, described.get("content", ""))
             for table, rows in found.items():
                 tables[table] += rows
             times = (row["seconds"] for row in found[STAGE_TABLES[job.stage]])
@@ -134,8 +134,6 @@ def collect(plan: Plan, stamps: Sequence[str] = ()) -> None:
     facts = {"provenance": provenance, "rows": counts, "jobs": seconds}
     facts = _declared(plan) | _holes(plan, list(checksums)) | facts
     save_json(folder / "study.json", "study", facts)
-    for stamp in stamps:
-        save_json(Path(stamp), "stamp", {})
 
 
 def publish(results: str, reference: str) -> None:

@@ -76,8 +76,12 @@ class Design:
     def _jobs(self, method: Method) -> Iterator[Job]:
         for source in self._among([method.runs_on], method.id):
             job = self._job("method", source, [method], "cv", [])
-            like = method.sized_like and replace(job, points=[self.registry[method.sized_like]])
-            yield replace(job, sized_like=like or None)
+            if method.sized_like:
+                like = self._job("method", source, [self.registry[method.sized_like]], "cv", [])
+                job = replace(
+                    job, sized_like=like, large_folds=min(job.large_folds, like.large_folds)
+                )
+            yield job
 
     def _ranking_jobs(self, ranker: Method) -> Iterator[Job]:
         ranking = self.config["ranking"]

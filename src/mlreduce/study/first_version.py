@@ -2,11 +2,13 @@
 
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mlreduce.datasets.generated import GENERATED
 from mlreduce.errors import InputError
+from mlreduce.methods.specs import spec, with_settings
 from mlreduce.results.folder import FILES
 from mlreduce.results.migrations import seconds_of_version_1
 from mlreduce.results.storage import load_json
@@ -20,6 +22,18 @@ from mlreduce.study.registry import registry
 
 # Where a results folder keeps its score files of that version.
 _ASIDE = "version-1"
+# The estimators of the ranking study, which study.json left out.
+_UNRECORDED = {
+    **{
+        f"{measure}-{by}": spec("FeatureRanker", measure=measure, transformation=by)
+        for measure in ("acc2", "ig", "relieff")
+        for by in ("br", "lp")
+    },
+    "ig-lp": spec("FeatureRanker", measure="ig", transformation="lp", discretisation="presence"),
+    "random-ranking": spec("FeatureRanker", measure="random"),
+    "all-features": spec("FeatureRanker", measure="random", percent=100),
+    "ml-knn": spec("MLkNN"),
+}
 
 
 def _planned_again(facts: dict[str, Any]) -> list[Job]:
@@ -35,7 +49,14 @@ def _planned_again(facts: dict[str, Any]) -> list[Job]:
         content = 1 if name in GENERATED else list(checksums.values())
         options = own_options(name, config)[1:] if name in config["own_datasets"] else []
         sources[name] = Source(name, "", digest([name, content, *options]), "")
-    return list(Design(config, registry(config), sources).jobs())
+    # Declarations may have changed since.
+    then = {name: with_settings(one, settings.get(name, {})) for name, one in _UNRECORDED.items()}
+    then |= {name: entry["settings"] for name, entry in facts["methods"].items() if name not in own}
+    declared = {
+        name: replace(method, estimator=then.get(name, method.estimator))
+        for name, method in registry(config).items()
+    }
+    return list(Design(config, declared, sources).jobs())
 
 
 def _is_unchanged(job: Job) -> bool:
@@ -68,6 +89,12 @@ def _is_first_version(folder: Path) -> bool:
 
 def left_by_first_version(results: Path) -> list[Path]:
     return list(filter(_is_first_version, (results, results / _ASIDE)))
+
+
+def unusable_results(results: Path) -> bool:
+    """Whether that version left jobs here without the study.json that says what they are."""
+    has_jobs = any(results.glob("methods/*/*/scores.??????.json"))
+    return has_jobs and not left_by_first_version(results)
 
 
 def keep_first_version(results: Path) -> None:

@@ -13,8 +13,10 @@ from typing import Any
 
 from mlreduce.errors import InputError
 from mlreduce.methods import DECLARED, Method
-from mlreduce.methods.specs import Spec, import_paths, look_in_working_folder
+from mlreduce.methods.specs import import_paths, look_in_working_folder
 
+# Raise it when the study itself changes answers: by its seeds, or how it prepares or pairs steps.
+STEPS_VERSION = 1
 # These are not watched, so that results outlive an upgrade. study.json records their versions.
 _LIBRARIES = {"mlreduce", "numba", "numpy", "pandas", "scipy", "sklearn", "skmultilearn"}
 _LIBRARIES |= sys.stdlib_module_names
@@ -76,18 +78,15 @@ def users_code(packages: frozenset[str]) -> list[str]:
 
 
 def raised_versions(method: Method) -> dict[str, int]:
-    """The versions above 1 of the method, and of the declared methods that it is built from."""
-    estimator: Spec = method.estimator
-    parts = set(import_paths(estimator if method.role == "own" else estimator["args"]))
-    # A user's module may call anything of ours.
-    related = [
-        other
-        for other in DECLARED.values()
-        if other.version > 1 and (other.estimator["class"] in parts or users_packages(estimator))
-    ]
-    return {
-        each.reducer or each.id: each.version for each in (*related, method) if each.version > 1
-    }
+    """The versions above 1 of the steps, the method, and the methods that it is built from."""
+    parts = set(import_paths(method.estimator["args"]))
+    is_own_class = method.role == "own" and not method.reducer
+    names_ours = any(path.startswith("mlreduce.") for path in import_paths(method.estimator))
+    # What a user builds from our classes, or in a module, may call anything of ours.
+    uses_any = (is_own_class and names_ours) or users_packages(method.estimator)
+    related = [each for each in DECLARED.values() if uses_any or each.estimator["class"] in parts]
+    versions = {each.reducer or each.id: each.version for each in (*related, method)}
+    return {name: number for name, number in (versions | {"": STEPS_VERSION}).items() if number > 1}
 
 
 def step_identity(method: Method) -> list[Any]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mlreduce.errors import InputError
 from mlreduce.methods import Method
 from mlreduce.metrics import METRICS
 from mlreduce.study.datasets import Source, file_name
@@ -107,6 +108,12 @@ class Job:
         """Every (point, fold), on a dataset of so many rows."""
         folds = range(self.fold_count(rows or self.source.rows))
         return [(point, fold) for point in range(len(self.points)) for fold in folds]
+
+    def on_other_data(self) -> InputError:
+        return InputError(
+            f"{self.folder}: made from another conversion of {self.dataset}. "
+            "Run the study with `--forcerun convert`."
+        )
 
     def record_path(self, point: int, fold: int) -> Path:
         prefix = f"point-{point}-" if self.stage == "curve" else ""

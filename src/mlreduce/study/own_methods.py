@@ -48,18 +48,28 @@ def _from_class(name: str, entry: Config, settings: Config) -> Method:
     return Method(name, name, estimator, kind, entry.get("version", 1), **fields)
 
 
+def _searching_with(wrapper: Method, classifier: Method) -> Method:
+    from sklearn.utils.validation import has_fit_parameter
+
+    if not has_fit_parameter(build(classifier.estimator), "selection"):
+        raise InputError(f"{wrapper.id} selects cells, and {classifier.id} takes no selection.")
+    # The sum rises with either version.
+    both = replace(wrapper, version=wrapper.version + classifier.version - 1, cost="foreign")
+    return both.with_settings({"estimator": classifier.estimator})
+
+
 def _paired(first: Method, entry: Config, methods: dict[str, Method]) -> Method:
     """The method with the entry's size, in front of the entry's classifier."""
-    name = entry.get("classifier", "ml-knn")
-    if name not in methods:
+    name = entry.get("classifier")
+    if name and name not in methods:
         raise unknown("classifier", name, methods)
-    classifier = methods[name]
+    classifier = methods[name] if name else DECLARED["ml-knn"]
     if classifier.classifier or classifier.kind == "ranker":
         raise InputError(f"{name} is a reducer, and cannot be the classifier of another.")
     if first.kind == "cell-selector" and "keep" not in entry:
-        # It searches with its classifier, so its reduction serves no other.
-        wrapper = first.with_settings({"estimator": classifier.estimator})
-        return replace(wrapper, cost="foreign") if "classifier" in entry else first
+        return _searching_with(first, classifier) if name else first
+    if first.kind == "classifier" and hasattr(build(first.estimator), "fit_resample"):
+        first = replace(first, kind="row-selector")
     if first.kind == "ranker" and not (first.percent or "keep" in entry):
         raise InputError(f"The ranker {first.id} needs `keep` in front of a classifier.")
     return replace(first.as_reducer(entry.get("keep")), classifier=classifier)

@@ -10,6 +10,7 @@ from mlreduce.study.config import resolve
 from mlreduce.study.costs import duration, job_seconds
 from mlreduce.study.datasets import choose_datasets, dataset_names
 from mlreduce.study.design import Design, chosen_methods, curve_points
+from mlreduce.study.first_version import unusable_results
 from mlreduce.study.identity import users_code
 from mlreduce.study.job import Job
 from mlreduce.study.registry import check, registry
@@ -69,16 +70,16 @@ class Plan:
 
     def summary(self) -> str:
         waiting = [job for job in self.jobs if not self.is_finished(job)]
+        notes = [f"Left out: {why}" for why in self.missing.values()]
+        if self.reused or self.config["reuse"]:
+            notes.append(f"{len(self.reused)} jobs are reused.")
+        if waiting and unusable_results(Path(self.results)):
+            notes.append(f"{self.results} has older results without a study.json. They run again.")
         lines = [
             f"Study {self.config['name']}",
             f"Datasets ({len(self.sources)}): {', '.join(self.sources)}",
             f"Methods ({len(self.methods)}): {', '.join(self.methods)}",
-            *(f"Left out: {why}" for why in self.missing.values()),
-            *(
-                [f"{len(self.reused)} jobs are reused."]
-                if self.reused or self.config["reuse"]
-                else []
-            ),
+            *notes,
             f"{len(waiting)} of {len(self.jobs)} jobs are not finished: "
             f"roughly {duration(sum(map(job_seconds, waiting)))} of processor time.",
         ]

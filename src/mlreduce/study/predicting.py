@@ -24,16 +24,16 @@ from mlreduce.validation import binary_matrix
 
 def _confidences(model: Any, X: Any, labels: int) -> np.ndarray | None:
     """Rows × labels of margins or probabilities, if the model has any."""
-    name = next(
-        (name for name in ("decision_function", "predict_proba") if hasattr(model, name)), ""
-    )
-    if not name:
+    try:
+        has_margins = hasattr(model, "decision_function")
+        values = model.decision_function(X) if has_margins else model.predict_proba(X)
+        if isinstance(values, list) and np.ndim(values[0]) == 2:
+            # A matrix for each label, with a column for each class that it was trained on.
+            by_label = zip(values, model.classes_, strict=True)
+            values = np.column_stack([chances @ np.ravel(classes) for chances, classes in by_label])
+    except (AttributeError, NotImplementedError) as error:
+        print(f"No confidences: {error}")
         return None
-    values = getattr(model, name)(X)
-    if isinstance(values, list) and np.ndim(values[0]) == 2:
-        # A matrix for each label, with a column for each class that it was trained on.
-        by_label = zip(values, model.classes_, strict=True)
-        values = np.column_stack([chances @ np.ravel(classes) for chances, classes in by_label])
     values = np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=np.float64)
     values = values.reshape(X.shape[0], -1)[:, -1:] if labels == 1 else values
     return values if values.shape == (X.shape[0], labels) and not np.isnan(values).any() else None
@@ -59,6 +59,8 @@ def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
     facts = second | first
     for name in ("reduction", "row_reduction"):
         facts[name] = first[name] + (1 - first[name]) * (second[name] or 0)
+    if second.get("evaluations"):
+        facts["evaluations"] = (first["evaluations"] or 0) + second["evaluations"]
     facts["fit_seconds"] = first["seconds"] + second["fit_seconds"]
     facts["predict_seconds"] = first.get("predict_seconds", 0) + second["predict_seconds"]
     sizes = (first.get("model_bytes", 0), second["model_bytes"])

@@ -57,9 +57,11 @@ def score(job: Job) -> None:
     tables: dict[str, list[Row]] = {"scores": [], "fitness": [], "selections": []}
     for point, number in job.runs(len(folds[0].roles)):
         record, fold = Record.load(job.record_path(point, number)), folds[number]
+        if record.facts["content"] != fold.content:
+            raise job.on_other_data()
         rows = _score_rows(job, point, record, fold.data.Y)
         tables["scores"] += [{"fold": number, **row} for row in rows]
         if job.stage == "method" and number == 0:
             tables["fitness"] = _fitness_rows(record)
             tables["selections"] = _selection_rows(record, fold.training_labels())
-    save_json(Path(job.output), "scores", tables)
+    save_json(Path(job.output), "scores", {"content": folds[0].content, **tables})

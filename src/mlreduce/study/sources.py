@@ -6,7 +6,7 @@ from pathlib import Path
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.characteristics import characteristics
 from mlreduce.datasets.convert import convert_catalogued
-from mlreduce.datasets.dataset import save_dataset
+from mlreduce.datasets.dataset import load_dataset, save_dataset
 from mlreduce.datasets.download import fetch
 from mlreduce.datasets.generated import generate
 from mlreduce.datasets.load import load
@@ -16,7 +16,7 @@ from mlreduce.results.storage import save_json
 from mlreduce.study.config import Config
 from mlreduce.study.datasets import Source, downloads_folder, own_options, source
 from mlreduce.study.identity import checksum
-from mlreduce.study.training import missing_values
+from mlreduce.study.training import content_of, missing_values
 
 
 def download(name: str, config: Config) -> list[Path]:
@@ -44,6 +44,7 @@ def convert(planned: Source, config: Config) -> None:
     save_dataset(Path(planned.converted), data)
     description = {
         "characteristics": {"dataset": name, "family": family, **characteristics(data)},
+        "content": content_of(load_dataset(Path(planned.converted))),
         "positives": data.Y.sum(axis=0).tolist(),
         "checksums": {file.name: checksum(file) for file in files},
     }

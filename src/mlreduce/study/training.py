@@ -50,7 +50,7 @@ class Fold:
     roles: np.ndarray
     seed: int
     label_noise: float = 0
-    content: str = ""  # a digest of the data and the roles
+    content: str = ""  # digests of the data and of the roles, joined by a dot
 
     def training_labels(self) -> np.ndarray:
         Y = self.data.Y[self.roles == TRAIN]
@@ -82,15 +82,20 @@ class Fold:
         return record
 
 
-def folds_of(job: Job) -> list[Fold]:
-    data = load_dataset(Path(job.source.converted))
+def content_of(data: Dataset) -> str:
     X: Any = data.X
     hashed = hashlib.sha256()
     for array in (*((X.indptr, X.indices, X.data) if sparse.issparse(X) else (X,)), data.Y):
         hashed.update(np.ascontiguousarray(array).data)
+    return hashed.hexdigest()[:12]
+
+
+def folds_of(job: Job) -> list[Fold]:
+    data = load_dataset(Path(job.source.converted))
+    whole = content_of(data)
     folds = []
     for number, roles in enumerate(load_folds(Path(job.folds))[: job.fold_count(len(data.Y))]):
-        content = hashlib.sha256(hashed.digest() + roles.tobytes()).hexdigest()[:12]
+        content = f"{whole}.{hashlib.sha256(roles.tobytes()).hexdigest()[:12]}"
         seed = derived_seed(job.seed, job.dataset, number)
         folds.append(Fold(number, data, roles, seed, job.label_noise, content))
     return folds
