@@ -22,7 +22,7 @@ from mlreduce.study.collect import collect
 from mlreduce.study.folds import TEST, TRAIN, UNUSED, load_folds, split, write_folds
 from mlreduce.study.plan import Plan
 from mlreduce.study.predicting import predict, predict_fold
-from mlreduce.study.reducing import reduce_fold
+from mlreduce.study.reducing import pickled_bytes, reduce_fold
 from mlreduce.study.scoring import score
 from mlreduce.study.training import Fold, clock, folds_of
 
@@ -176,6 +176,11 @@ def test_a_forests_confidences_are_those_of_the_positive_class():
     X, Y, test = fold.parts()
     expected = RandomForestClassifier(5, random_state=0).fit(X, Y).predict_proba(test)[2][:, 1]
     np.testing.assert_array_equal(found[:, :3], [[0, 1, chance] for chance in expected])
+
+
+def test_a_models_size_does_not_depend_on_where_its_dtypes_came_from():
+    plain, copied = np.arange(5), pickle.loads(pickle.dumps(np.arange(5)))
+    assert pickled_bytes([plain, copied]) == len(pickle.dumps([plain, plain + 0], protocol=5))
 
 
 def test_the_clock_stands_still_while_compiling():

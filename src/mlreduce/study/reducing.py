@@ -1,5 +1,6 @@
 """The first step: reduce a training fold to rows, cells, features or prototypes, and save that."""
 
+import io
 import pickle
 from collections.abc import Iterable
 from typing import Any
@@ -23,11 +24,21 @@ def choices(estimator: Any) -> dict[str, Any]:
     return {name: np.asarray(value).tolist() for name, value in found.items() if value is not None}
 
 
+class _SteadyPickler(pickle.Pickler):
+    """A kernel that came from the cache returns copies of dtypes, which a pickle would repeat."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype.kind in "biuf":
+            return value.view(np.dtype(value.dtype.str)).__reduce_ex__(5)
+        return NotImplemented
+
+
 def pickled_bytes(model: Any) -> int | None:
     try:
-        return len(pickle.dumps(model, protocol=5))
+        _SteadyPickler(stream := io.BytesIO(), protocol=5).dump(model)
     except (pickle.PicklingError, TypeError, AttributeError):
         return None
+    return stream.tell()
 
 
 def _are_equal(first: Any, second: Any) -> bool:
