@@ -40,7 +40,7 @@ _PROTOCOL = {"repeats": 2, "label_noise": 0.2, "stratified": True, "drop_unlabel
 _PROTOTYPES = """
 class Means:
     def fit_resample(self, X, Y):
-        return (X[:40] + X[40:80]) / 2, Y[:40] | Y[40:80]
+        return (X[:30] + X[30:60]) / 2, Y[:30] | Y[30:60]
 """
 _TABLE = "size,text,x,y\n" + "".join(
     f"{i % 9 or ''},w{i % 7} w{i % 13} only{i},{int(i % 7 > 3)},{int(i % 9 > 4)}\n"

@@ -23,6 +23,8 @@ ESTIMATORS = {
     "ml-knn-local": mr.MLkNN(k=2, local_k=True, metric="cosine"),
     "ml-knn-auto": mr.MLkNN(metric="auto"),
     "ml-knn-tuned": mr.TunedMLkNN(),
+    "br-knn": mr.BRkNN(variant="a"),
+    "linear": mr.LinearClassifier(random_state=0),
     "br": mr.BinaryRelevance(),
     "br-logistic": mr.BinaryRelevance(LogisticRegression()),
     "cc": mr.ClassifierChain(),

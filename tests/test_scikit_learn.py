@@ -36,20 +36,24 @@ def quick(name):
 
 
 NAMES = """MLkNN TunedMLkNN BinaryRelevance ClassifierChain LabelPowerset RAkELd RAkELo MLARAM PARIS
-InstanceSelection COOP HDLSSm HDLSBo RUS MLeNN EditedKNN RandomSelection CompactMLkNN""".split()  # noqa: SIM905
+InstanceSelection COOP HDLSSm HDLSBo RUS MLeNN EditedKNN RandomSelection CompactMLkNN BRkNN
+LinearClassifier""".split()  # noqa: SIM905
 CLASSIFIERS = [quick(name) for name in NAMES]
 
 
 def exemptions(estimator):
     reasons = {}
-    if isinstance(estimator, (mr.BinaryRelevance, mr.LabelPowerset, mr.MLARAM, mr.CompactMLkNN)):
+    certain = (mr.BinaryRelevance, mr.LabelPowerset, mr.MLARAM, mr.CompactMLkNN, mr.BRkNN)
+    if isinstance(estimator, certain):
         reasons["check_classifiers_multilabel_output_format_predict_proba"] = (
             "A pure leaf or a unanimous vote gives exactly 0 or 1, which the check forbids."
         )
-    if isinstance(estimator, mr.CompactMLkNN):
+    if isinstance(estimator, (mr.CompactMLkNN, mr.LinearClassifier)):
         reasons["check_classifiers_train"] = (
             "The threshold is fitted, and the check wants the prediction to change at 0.5."
         )
+    if isinstance(estimator, mr.LinearClassifier):
+        reasons["check_classifier_multioutput"] = reasons["check_classifiers_train"]
     return reasons
 
 

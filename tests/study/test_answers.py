@@ -10,8 +10,8 @@ def test_answers_change_only_with_a_version():
     assert {name.split()[0] for name, *_ in current.values()} >= set(DECLARED)
     changed = [
         name
-        for key, (name, *answer) in current.items()
-        if key in recorded and answer != pytest.approx(recorded[key][1:], rel=1e-4)
+        for key, (name, digest, total) in current.items()
+        if key in recorded and recorded[key][1:] != [digest, pytest.approx(total, rel=1e-4)]
     ]
     assert not changed, "These answers have changed. Raise the versions in mlreduce/methods/."
     assert current.keys() == recorded.keys(), "Record the new keys: python tests/answers.py"

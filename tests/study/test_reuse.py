@@ -113,7 +113,8 @@ def test_released_scores_of_changed_methods_or_data_are_not_reused(released, mon
     assert to_run(settings={}) == {"ml-knn-paris"}
     with monkeypatch.context() as patch:
         patch.setitem(DECLARED, "ml-knn-is", replace(DECLARED["ml-knn-is"], version=2))
-        assert to_run() == {"ml-knn-is", "ml-knn-random"}
+        # A user's method that is built from our classes may depend on any version.
+        assert to_run() == {"ml-knn-is", "ml-knn-random", "logistic"}
     for name, change in (("br", {"estimator__min_leaf": 3}), ("acc2-br", {"combination": "max"})):
         with monkeypatch.context() as patch:
             patch.setitem(DECLARED, name, DECLARED[name].with_settings(change))

@@ -52,7 +52,7 @@ def check(method: Method) -> None:
             elif hasattr(part, "_parameter_constraints"):
                 # scikit-learn has no public way to check arguments without data.
                 part._validate_params()
-    except (TypeError, ValueError) as error:
+    except (ImportError, TypeError, ValueError) as error:
         raise InputError(f"{method.id}: {error}") from error
     if method.classifier:
         check(method.classifier)
