@@ -131,6 +131,13 @@ def where(builder: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
     return builder.select(flags, chosen, otherwise)
 
 
+@_operation(lambda ints, low, high: _FLAGS)
+def between(builder: Any, ints: Any, low: Any, high: Any) -> Any:
+    """low ≤ ints ≤ high in one comparison. `low` must not be above `high`."""
+    room = _in_every_lane(builder, builder.sub(high, low))
+    return builder.icmp_unsigned("<=", builder.sub(ints, _in_every_lane(builder, low)), room)
+
+
 def _count(builder: Any, flags: Any) -> Any:
     return builder.ctpop(builder.zext(builder.bitcast(flags, _MASK), WORD))
 

@@ -23,23 +23,52 @@ from mlreduce.classifiers.trees.workspace import NEAR, TINY
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 from mlreduce.kernels.lanes import LANES, append, filled, greatest, numbered, read, where, write
 
+# The guess at the best ratio of a node that does not follow its parent. A guess that proves far too
+# high is lowered by steps. None of this changes the split that is chosen.
+_FIRST_GUESS, _STEP, _LOWEST_GUESS = 0.3, 0.6, 0.03
+# Features are scanned in batches of about so many cells, whose lists stay in the processor's cache.
+_BATCH_CELLS = 4096
+
 
 class Chooser(NamedTuple):
     entropies: Entropies
     scan: Scan
     splits: Splits
     near: np.ndarray  # the splits whose ratio is near the best
-    # The numeric features with rows enough for a cut that are not scanned yet, and their counts.
-    waiting: np.ndarray
-    waiting_counts: np.ndarray
-    last_ratio: np.ndarray  # one number: the best of the node before
+    # The numeric features with rows enough for a cut, their counts, and those to be scanned next.
+    awake: np.ndarray
+    awake_counts: np.ndarray
+    called: np.ndarray
+    most_cells: int  # of a numeric feature
+
+
+class Legacy(NamedTuple):
+    """What the chooser's lists hold after a node, for the child that is split next."""
+
+    n_nominal: int  # splits; -1 if the lists are of no use
+    n_awake: int
+    least: int  # the rows that woke a feature
+    ratio: float  # the best
 
 
 def new_chooser(nominal: Nominal, numeric: Numeric) -> Chooser:
     n_numeric = len(numeric.columns)
     most = len(nominal.columns) + n_numeric
-    lists = int_list(most), int_list(n_numeric), int_list(n_numeric)
-    return Chooser(new_entropies(), new_scan(numeric), new_splits(most), *lists, np.zeros(1))
+    return Chooser(
+        new_entropies(),
+        new_scan(numeric),
+        new_splits(most),
+        near=int_list(most),
+        awake=int_list(n_numeric).view(np.uint32),
+        awake_counts=int_list(n_numeric),
+        called=int_list(n_numeric).view(np.uint32),
+        most_cells=int(np.diff(numeric.first_cell).max(initial=1)),
+    )
+
+
+@inline
+def no_legacy() -> Legacy:
+    return Legacy(int64(-1), int64(0), int64(0), _FIRST_GUESS)
 
 
 @inline
@@ -92,32 +121,41 @@ def _first_best(
 
 
 @inline
-def _list_waiting(numeric: Numeric, counts: Counts, chooser: Chooser, least: int) -> int:
-    listed = int64(0)
-    for first in range(0, numeric.frequent[min(least, LEAST_CAP)], LANES):
-        present = read(counts.numeric, first)
-        enough = (present & ROWS) >= least
-        append(chooser.waiting, listed, numbered(first), enough)
-        listed = append(chooser.waiting_counts, listed, present, enough)
+def _wake(numeric: Numeric, counts: Counts, chooser: Chooser, least: int, parent: Legacy) -> int:
+    """List the features that `least` rows have: from the parent's, if those are all and few."""
+    listed, width = int64(0), numeric.frequent[min(least, LEAST_CAP)]
+    if least == parent.least and 8 * parent.n_awake < width:
+        for place in range(uint64(parent.n_awake)):
+            chooser.awake[uint64(listed)] = feature = chooser.awake[place]
+            chooser.awake_counts[uint64(listed)] = count = counts.numeric[feature]
+            listed += count & ROWS >= least
+    else:
+        for first in range(0, width, LANES):
+            present = read(counts.numeric, first)
+            enough = (present & ROWS) >= least
+            append(chooser.awake, listed, numbered(first), enough)
+            listed = append(chooser.awake_counts, listed, present, enough)
     return listed
 
 
 @inline
-def _call_up(chooser: Chooser, n_waiting: int, size: int, few: Any) -> tuple[int, int]:
-    """Move to the scan the features in more than `few` positives or negatives, or in most rows.
+def _within(present: Any, few: tuple[int, int, int]) -> Any:
+    rows, positives = present & ROWS, present >> POSITIVE
+    return (positives <= few[0]) & (rows - positives <= few[1]) & (rows <= few[2])
 
-    Returns the numbers of those moved and of those left.
+
+@inline
+def _call_up(chooser: Chooser, n_awake: int, before: Any, few: Any) -> int:
+    """List the features within the limits `before`, but not within `few`, and return their number.
+
+    The limits are on a feature's positives, negatives and rows.
     """
-    called, left = int64(0), int64(0)
-    for first in range(0, n_waiting, LANES):
-        features, present = read(chooser.waiting, first), read(chooser.waiting_counts, first)
-        rows, positives = present & ROWS, present >> POSITIVE
-        rare = (positives <= few[0]) & (rows - positives <= few[1]) & (rows <= size // 2)
-        listed = numbered(first) < n_waiting
-        called = append(chooser.scan.features, called, features, listed & (listed ^ rare))
-        append(chooser.waiting, left, features, listed & rare)
-        left = append(chooser.waiting_counts, left, present, listed & rare)
-    return called, left
+    called = int64(0)
+    for first in range(0, n_awake, LANES):
+        present = read(chooser.awake_counts, first)
+        due = (_within(present, before) ^ _within(present, few)) & (numbered(first) < n_awake)
+        called = append(chooser.called, called, read(chooser.awake, first), due)
+    return called
 
 
 @part_kernel
@@ -126,64 +164,72 @@ def best_split(
     numeric: Numeric,
     counts: Counts,
     chooser: Chooser,
+    parent: Legacy,
     node: int,
     n_usable: int,
-    n_inherited: int,
     min_leaf: int,
     nominal_in_mean: bool,
-) -> tuple[int, int]:
-    """The chosen split's place in chooser.splits or -1, and the number of nominal splits there.
+) -> tuple[int, Legacy]:
+    """The chosen split's place in chooser.splits, or -1.
 
     `node` is the node's count, and `n_usable` the number of nominal features that it may use.
-    If the last call was for its parent, `n_inherited` is that call's second result, or else -1.
 
     A numeric feature is never scanned if its rows are too few to reach the ratio or the gain of
     a split that has the mean gain without it: it could neither win nor lift the mean above the
     winner. The first bar is a guess, and the scan goes on until the bar is that of the leader.
     """
-    entropies, splits = chooser.entropies, chooser.splits
+    entropies, scan, splits = chooser.entropies, chooser.scan, chooser.splits
     size, positives = node & ROWS, node >> POSITIVE
+    ones, zeros = entropies.positives, entropies.negatives
     tabulate(entropies, size, entropies.rows)
-    tabulate(entropies, positives, entropies.positives)
-    tabulate(entropies, size - positives, entropies.negatives)
+    tabulate(entropies, positives, ones)
+    tabulate(entropies, size - positives, zeros)
     usable = counts.nominal[:n_usable]
-    n_nominal, gained = nominal_splits(usable, entropies, splits, n_inherited, size, min_leaf)
+    n_nominal, gained = nominal_splits(usable, entropies, splits, parent.n_nominal, size, min_leaf)
     n_splits, gained = n_nominal, gained * nominal_in_mean
+
+    # The node has twice min_leaf rows, and so room for two such sides.
     least = least_side(size, 2, min_leaf)
-    n_waiting = _list_waiting(numeric, counts, chooser, least) if size >= 2 * least else int64(0)
-    ratio, gain, n_near, guessing = chooser.last_ratio[0], np.inf, 0, True
+    n_awake = n_waiting = _wake(numeric, counts, chooser, least, parent)
+    batch = 1 + int(_BATCH_CELLS / min(size, chooser.most_cells))
+    ratio, gain, guessing, few = parent.ratio, np.inf, True, (size, size, size)
+    n_near, best = 0, 0.0
     while True:
         if n_waiting:
-            ones, zeros = entropies.positives, entropies.negatives
-            few = (
-                too_few(entropies, ones, zeros, positives, size, least, ratio, gain),
-                too_few(entropies, zeros, ones, size - positives, size, least, ratio, gain),
+            before, few = (
+                few,
+                (
+                    min(
+                        few[0], too_few(entropies, ones, zeros, positives, size, least, ratio, gain)
+                    ),
+                    min(
+                        few[1],
+                        too_few(entropies, zeros, ones, size - positives, size, least, ratio, gain),
+                    ),
+                    size // 2 if gain else 0,
+                ),
             )
-            n_called, n_waiting = _call_up(chooser, n_waiting, size, few if gain else (-1, -1))
-            if n_called:
-                n_splits, more = numeric_splits(
-                    numeric,
-                    counts,
-                    entropies,
-                    chooser.scan,
-                    splits,
-                    n_called,
-                    n_splits,
-                    node,
-                    least,
-                )
-                gained += more
-            elif not guessing:
+            called = chooser.called[: _call_up(chooser, n_awake, before, few)]
+            if not guessing and not len(called):
                 break
+            n_waiting -= len(called)
+            while len(called):
+                n_splits, more = numeric_splits(
+                    numeric, counts, entropies, scan, splits, called[:batch], n_splits, node, least
+                )
+                called, gained = called[batch:], gained + more
         in_mean = n_splits if nominal_in_mean else n_splits - n_nominal
         enough = gained / in_mean - 1e-3 * size if in_mean else np.inf
         n_near, best = _list_near(splits, chooser.near, n_splits, 0.0 if n_waiting else enough)
-        chooser.last_ratio[0] = best
         if not n_waiting:
             break
+        if guessing and ratio * _STEP > max(best, _LOWEST_GUESS):
+            ratio *= _STEP
+            continue
         ratio, gain, guessing = best - NEAR, np.inf if n_near else 0.0, False
         for place in range(uint64(n_near)):
             gain = min(gain, splits.gains[uint32(chooser.near[place])])
         # The leader is too weak, or there is none: only the true mean can decide.
         gain = gain if gain >= enough else 0.0
-    return _first_best(nominal, numeric, chooser, n_near, n_nominal), n_nominal
+    chosen = _first_best(nominal, numeric, chooser, n_near, n_nominal)
+    return chosen, Legacy(n_nominal, n_awake, least, best)

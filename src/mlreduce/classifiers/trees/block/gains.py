@@ -12,6 +12,7 @@ from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint6
 from mlreduce.kernels.lanes import (
     LANES,
     append,
+    between,
     filled,
     leading,
     look_up,
@@ -86,8 +87,7 @@ def weigh(entropies: Entropies, sides: Any) -> tuple[Any, Any]:
 
 @inline
 def leaves_enough(sides: Any, size: int, least: int) -> Any:
-    rows = sides & ROWS
-    return (rows >= least) & (rows <= size - least)
+    return between(sides & ROWS, least, size - least)
 
 
 @part_kernel
@@ -113,9 +113,12 @@ def nominal_splits(
     else:
         for first in range(0, len(counts), LANES):
             sides, features = read(counts, first), numbered(first)
-            valid = leaves_enough(sides, size, least) & (features < len(counts))
+            valid = leaves_enough(sides, size, least)
             append(splits.features, found, features, valid)
             found = append(splits.sides, found, sides, valid)
+        # The last vector may have reached beyond the counts.
+        while found and splits.features[uint64(found - 1)] >= len(counts):
+            found -= 1
     write(splits.sides, found, filled(0))
     zeros = gained = filled(0.0)
     for first in range(0, found, LANES):

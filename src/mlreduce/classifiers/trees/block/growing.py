@@ -4,7 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlreduce.classifiers.trees.block.choosing import Chooser, best_split, column_of, new_chooser
+from mlreduce.classifiers.trees.block.choosing import (
+    Chooser,
+    best_split,
+    column_of,
+    new_chooser,
+    no_legacy,
+)
 from mlreduce.classifiers.trees.block.counting import (
     COUNT,
     POSITIVE,
@@ -119,7 +125,7 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
     `truth` is the set of positive rows. The columns from `width` on must be nominal.
     """
     nominal, numeric, first_numeric, counts, chooser = grower
-    fields, least = nodes.fields, nodes.min_leaf
+    fields, min_leaf, splits = nodes.fields, nodes.min_leaf, chooser.splits
     if not _new_leaf(nodes, 0, training, _count_of(training, truth)):
         return 1
     # J48 leaves attributes with at least 0.3 values a row out of the mean gain, unless all are so.
@@ -131,24 +137,23 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
     while waiting:
         waiting -= 1
         node = int64(nodes.stack[waiting])
-        change, sign, n_nominal = load(nodes.rows, node), int64(1), int64(-1)
+        # The counts take in the node's rows, and then give up each smaller child's.
+        change, sign, legacy = load(nodes.rows, node), int64(1), no_legacy()
         while True:
             count_rows(counts, change, truth, sign)
             rows = load(nodes.rows, node)
             whole = fields[node, SIZE] + (fields[node, POSITIVES] << POSITIVE)
-            split, n_nominal = best_split(
-                nominal, numeric, counts, chooser, whole, usable, n_nominal, least, nominal_in_mean
+            split, legacy = best_split(
+                nominal, numeric, counts, chooser, legacy, whole, usable, min_leaf, nominal_in_mean
             )
             if split < 0:
                 break
-            fields[node, COLUMN] = column_of(nominal, numeric, chooser.splits, split, n_nominal)
-            feature = int64(chooser.splits.features[split])
-            if split < n_nominal:
+            fields[node, COLUMN] = column_of(nominal, numeric, splits, split, legacy.n_nominal)
+            feature = int64(splits.features[split])
+            if split < legacy.n_nominal:
                 store(nodes.above, node, load(nominal.ones, feature))
             else:
-                _mark_above(
-                    numeric, counts, nodes, node, feature, int64(chooser.splits.sides[split])
-                )
+                _mark_above(numeric, counts, nodes, node, feature, int64(splits.sides[split]))
             change = rows & load(nodes.above, node)
             count = _count_of(change, truth)
             large, small, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2

@@ -4,7 +4,7 @@ Each step runs over one flat list for all the features, because a short loop for
 would spend its time on mispredicted branches.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,15 +37,14 @@ from mlreduce.kernels.lanes import (
 class Scan(NamedTuple):
     """The lists by which features are narrowed down to one cut each."""
 
-    features: np.ndarray
-    # Their cells that are not empty, and the counts of these.
+    # The features' cells that are not empty, and the counts of these.
     cells: np.ndarray
     cell_counts: np.ndarray
     # The count left of each possible cut. A count of 0 ends a feature.
     lefts: np.ndarray
     ends: np.ndarray  # where each such 0 is
     corrections: np.ndarray  # each feature's MDL correction: log2 of its number of cuts
-    # The cuts that may gain more than that: their counts, places in `features`, and gains.
+    # The cuts that may gain more than that: their counts, features' places, and gains.
     strong: np.ndarray
     owners: np.ndarray
     gains: np.ndarray
@@ -55,7 +54,6 @@ def new_scan(numeric: Numeric) -> Scan:
     features = len(numeric.columns)
     cells = len(numeric.values) + features
     return Scan(
-        features=int_list(features),
         cells=int_list(cells),
         cell_counts=int_list(cells),
         lefts=int_list(cells),
@@ -68,26 +66,33 @@ def new_scan(numeric: Numeric) -> Scan:
 
 
 @inline
-def _list_cells(numeric: Numeric, counts: Counts, scan: Scan, n_features: int, node: int) -> int:
+def _append_cells(
+    counts: Counts, scan: Scan, listed: int, cells: Any, in_cells: Any, present: Any
+) -> int:
+    if counts.any_close:
+        append(scan.cells, listed, cells, present)
+    return append(scan.cell_counts, listed, in_cells, present)
+
+
+@inline
+def _list_cells(
+    numeric: Numeric, counts: Counts, scan: Scan, features: np.ndarray, node: int
+) -> int:
     """Behind each feature comes minus the node's count, so that a running sum starts anew."""
-    for owner in range(uint64(n_features)):
-        feature = uint32(scan.features[owner])
+    for feature in features:
         zero = numeric.zero_cell[feature]
         counts.cells[zero] = counts.cells[zero] & ~COUNT | node - counts.numeric[feature]
     listed = 0
-    for owner in range(uint64(n_features)):
-        feature = uint32(scan.features[owner])
+    for feature in features:
         first, end = int64(numeric.first_cell[feature]), numeric.first_cell[uint64(feature + 1)]
         cells = numbered(first)
-        while True:
+        while first + LANES < end:
             in_cells = read(counts.cells, first)
-            present = ((in_cells & ROWS) > 0) & (cells < end)
-            if counts.any_close:
-                append(scan.cells, listed, cells, present)
-            listed = append(scan.cell_counts, listed, in_cells, present)
+            listed = _append_cells(counts, scan, listed, cells, in_cells, (in_cells & ROWS) > 0)
             first, cells = first + LANES, cells + LANES
-            if first >= end:
-                break
+        in_cells = read(counts.cells, first)
+        present = ((in_cells & ROWS) > 0) & (cells < end)
+        listed = _append_cells(counts, scan, listed, cells, in_cells, present)
         scan.cell_counts[uint64(listed)] = -node
         listed += 1
     return listed
@@ -152,20 +157,20 @@ def numeric_splits(
     entropies: Entropies,
     scan: Scan,
     splits: Splits,
-    n_features: int,
+    features: np.ndarray,
     found: int,
     node: int,
     least: int,
 ) -> tuple[int, float]:
-    """Add the best cuts of scan.features[:n_features] to the `found` splits.
+    """Add the best cuts of these features to the `found` splits.
 
     A cut must gain more than its correction, and leave `least` rows on each side. `node` is the
     node's count. Returns the number of all splits, and the total gain of the new ones.
     """
     size = node & ROWS
-    n_cells = _list_cells(numeric, counts, scan, n_features, node)
+    n_cells = _list_cells(numeric, counts, scan, features, node)
     n_cuts = _list_cuts(scan, n_cells, counts.any_close, size, least)
-    n_strong = _list_strong(entropies, scan, n_features, n_cuts, node)
+    n_strong = _list_strong(entropies, scan, len(features), n_cuts, node)
     for first in range(0, n_strong, LANES):
         # Both sides give the same gain, and small counts are looked up more quickly.
         lefts = read(scan.strong, first)
@@ -187,7 +192,7 @@ def numeric_splits(
         cut = uint64(splits.features[at])
         feature, left = uint32(scan.owners[cut]), scan.strong[cut]
         gain = scan.gains[cut] - scan.corrections[feature]
-        splits.features[kept], splits.sides[kept] = scan.features[feature], left
+        splits.features[kept], splits.sides[kept] = features[feature], left
         splits.gains[kept], splits.spreads[kept] = gain, entropies.rows[uint64(left & ROWS)]
         kept += uint64(gain > margin)
         gained += gain * (gain > margin)
