@@ -29,7 +29,7 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONF
 daemons=()
-trap 'kill "${daemons[@]}"' EXIT
+trap 'kill "${daemons[@]}"; wait' EXIT
 mungekey --create --keyfile "$scratch/munge.key"
 munged -F -f --key-file "$scratch/munge.key" --socket "$scratch/munge.socket" \
     --pid-file "$scratch/munged.pid" --seed-file "$scratch/munge.seed" &> "$scratch/munged.out" &
