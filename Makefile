@@ -23,8 +23,10 @@ test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: $(READY)
-	for script in knn c45 trees mlaram ranking compact per_label scale; do \
-		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$script.py || exit; \
+	for script in searches knn embeddings "embeddings approximate" workflow \
+			c45 trees mlaram ranking compact per_label scale; do \
+		set -- $$script; \
+		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$1.py $$2 || exit; \
 	done
 
 # Needs uv. Versions that are already pinned stay.
