@@ -47,6 +47,7 @@ class _Block(NamedTuple):
     n_features: int
     chained: bool
     stretch: int  # the nodes that one call may grow, and then finish its tree
+    first_look: int  # no look at the ceiling comes before so many labels are predicted
     order: np.ndarray  # the labels, as they follow the features in a chain
     everyone: np.ndarray  # one set
     memory: Memory
@@ -66,6 +67,7 @@ class TreeFitness(BlockFitness):
             X.shape[1],
             classifier.chained,
             1 + _STRETCH // (1 + len(table.values)),
+            3 * labels // 4 if classifier.chained else 0,
             order,
             pack(np.ones((rows, 1), dtype=bool)),
             new_memory(labels),
@@ -126,10 +128,11 @@ def _train(
             values[child] = alpha * reduction(card, chromosome)
         column = min(label, len(chromosome) - 1)
         training, truth = load(chromosome, column), load(card.truth, label)
+        may_give_up = scoring and turn >= block.first_look and size(training) >= _DEAR
         entry = entry_for(label, chromosome, column)
         if recalls(block.memory, entry, training):
             predicted = load(block.memory.predictions, entry)
-        elif scoring and size(training) >= _DEAR and values[child] + best_quality(ceiling) < floor:
+        elif may_give_up and values[child] + best_quality(ceiling) < floor:
             values[child], step = floor, step - turn + len(places)
             continue
         else:

@@ -29,7 +29,9 @@ POSITIVE, CLOSE = 11, 22
 ROWS, COUNT = 2**POSITIVE - 1, 2**CLOSE - 1
 # Features are counted so many at a time, for so many rows of each class. That pays if a row has
 # on average at least _DENSE of the tile's features; the others are counted one by one.
-_TILE, _BATCH, _DENSE = 256, 63, 4
+_TILE, _BATCH, _DENSE = 256, 63, 8
+# Fewer will do, on average over the tiles, if nothing is then left to count one by one.
+_ALL_DENSE = 2
 
 
 class Counts(NamedTuple):
@@ -72,7 +74,9 @@ def new_counts(table: Table, nominal: Nominal, numeric: Numeric) -> Counts:
     binary, binary_rows, _ = entries_of(table, nominal.columns)
     features, cell_rows, _ = entries_of(table, numeric.columns)
     places, rows = np.append(binary, first_numeric + features), np.append(binary_rows, cell_rows)
-    is_dense = np.bincount(places // _TILE, minlength=first_cell // _TILE) >= _DENSE * n_rows
+    per_row = np.bincount(places // _TILE, minlength=first_cell // _TILE) / n_rows
+    all_dense = not n_cells and per_row.sum() >= _ALL_DENSE * len(per_row)
+    is_dense = (per_row >= _DENSE) | all_dense
     in_tile = is_dense[places // _TILE]
     bits = _tiles(
         (np.cumsum(is_dense) - 1)[places[in_tile] // _TILE], places[in_tile], rows[in_tile], n_rows
