@@ -47,7 +47,8 @@ def _proposals(file: Any, points: np.ndarray, cells: np.ndarray, count: int) -> 
     order = np.argsort(cells, axis=None, kind="stable")
     with _one_thread():
         probes = points[order // _PROBES], count, cells.reshape(-1, 1)[order]
-        answers = file.search_preassigned(*probes, None)
+        # A flat file ignores the distances to the centroids, but faiss 1.10 wants an array.
+    answers = file.search_preassigned(*probes, np.zeros(probes[-1].shape, dtype=np.float32))
     apart, rows = (each[np.argsort(order)].reshape(len(points), -1) for each in answers)
     return np.take_along_axis(rows, np.argsort(apart, kind="stable")[:, :count], axis=1)
 
