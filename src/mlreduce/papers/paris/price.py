@@ -80,7 +80,9 @@ def figure(study: Study) -> Plot:
     found = _scores(study)
     forms = [method for method in _held(found) if method in _PLAIN]
     labels = [short(study.label(form)) for form in forms]
-    drawn, axes = forest(list(names.headings(found).values()), labels, 0.11, _COLUMNS)
+    # The number of datasets goes on a line of its own, because the panels are narrow.
+    titles = [title.replace(" (", "\n(") for title in names.headings(found).values()]
+    drawn, axes = forest(titles, labels, 0.11, _COLUMNS)
     for one, (metric, scores) in zip(axes, found.items(), strict=True):
         for form, gain in _gains(scores, metric).items():
             draw_interval(one, forms.index(form), gain, gain.excludes_zero, look(study, form))
