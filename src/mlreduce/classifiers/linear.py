@@ -65,7 +65,7 @@ class LinearClassifier(MultiLabelClassifier):
     def _fit_scaling(self, X: Features) -> None:
         is_empty = (X != 0).sum() <= _MOSTLY_EMPTY * X.shape[0] * X.shape[1]
         if is_empty and X.min() >= 0:
-            self.scaling_ = Space(X, "tfidf")
+            self.scaling_: Any = Space(X, "tfidf")
         else:
             self.scaling_ = StandardScaler(with_mean=not is_empty)
             self.scaling_.fit(self._stored(X))

@@ -10,8 +10,8 @@ from mlreduce.methods.specs import build
 __all__ = ["DECLARED", "Method", "reducer"]
 
 _ROLES = ("paper", "editing", "baseline", "control", "beyond")
-_ALL = (*classifiers.NEIGHBOURS, *selectors.METHODS, *classifiers.OTHERS)
-_ALL += (*baselines.METHODS, *beyond.METHODS)
+_GROUPS = (classifiers.NEIGHBOURS, selectors.METHODS, classifiers.OTHERS, baselines.METHODS)
+_ALL = [method for group in (*_GROUPS, beyond.METHODS) for method in group]
 # In the order of the tables.
 DECLARED = {
     method.id: method
