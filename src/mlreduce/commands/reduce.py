@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from mlreduce.commands.source import Source
-from mlreduce.datasets.dataset import Dataset, compact
+from mlreduce.datasets.dataset import Dataset, compact, missing_values
 from mlreduce.datasets.readers.faults import some
 from mlreduce.datasets.save import save, written_files
 from mlreduce.errors import InputError
@@ -17,7 +16,7 @@ from mlreduce.methods import reducer
 
 
 def _without_gaps(X: Any) -> Any:
-    if not (count := int(np.isnan(X.data if sparse.issparse(X) else X).sum())):
+    if not (count := missing_values(X)):
         return X
     from sklearn.impute import SimpleImputer
 

@@ -67,6 +67,10 @@ class Dataset:
         return Dataset(X, Y, names, self.label_names, words, layout)
 
 
+def missing_values(X: Matrix) -> int:
+    return int(np.isnan(X if isinstance(X, np.ndarray) else X.data).sum())
+
+
 def compact(X: Matrix) -> Matrix:
     """X as CSR if it is mostly zero, or else as an array."""
     stored = np.count_nonzero(X) if isinstance(X, np.ndarray) else X.nnz

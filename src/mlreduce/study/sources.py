@@ -6,7 +6,7 @@ from pathlib import Path
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.characteristics import characteristics
 from mlreduce.datasets.convert import convert_catalogued
-from mlreduce.datasets.dataset import load_dataset, save_dataset
+from mlreduce.datasets.dataset import load_dataset, missing_values, save_dataset
 from mlreduce.datasets.download import fetch
 from mlreduce.datasets.generated import generate
 from mlreduce.datasets.load import load
@@ -16,7 +16,7 @@ from mlreduce.results.storage import save_json
 from mlreduce.study.config import Config
 from mlreduce.study.datasets import Source, downloads_folder, own_options, source
 from mlreduce.study.identity import checksum
-from mlreduce.study.training import content_of, missing_values
+from mlreduce.study.training import content_of
 
 
 def download(name: str, config: Config) -> list[Path]:

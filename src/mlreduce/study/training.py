@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from mlreduce.datasets.dataset import Dataset, load_dataset
+from mlreduce.datasets.dataset import Dataset, load_dataset, missing_values
 from mlreduce.errors import InputError
 from mlreduce.kernels.compiling import compile_seconds
 from mlreduce.methods.specs import build
@@ -23,10 +23,6 @@ from mlreduce.study.identity import derived_seed, users_code
 from mlreduce.study.job import Job
 
 Run = tuple[int, int]
-
-
-def missing_values(X: Any) -> int:
-    return int(np.isnan(X.data if sparse.issparse(X) else X).sum())
 
 
 def clock() -> float:

@@ -54,20 +54,12 @@ class BlockSearch:
     n_jobs: int | None
     verbose: bool
 
-    def _classifier(self) -> Any:
-        """The selector's classifier. An ML-kNN without threads of its own gets the search's."""
-        classifier = super()._classifier()  # type: ignore[misc]
-        if type(classifier) is MLkNN and classifier.n_jobs is None:
-            classifier.set_params(n_jobs=self.n_jobs)
-        return classifier
-
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
         raise NotImplementedError
 
     def check_settings(self) -> None:
         """Raise ValueError for an argument that no data could make right."""
-        if hasattr(super(), "check_settings"):
-            super().check_settings()  # type: ignore[misc]
+        super().check_settings()  # type: ignore[misc]
         check_number("alpha", self.alpha, 0)
         check_number("p", self.p, 0, 1, above=True)
         check_integer("max_evaluations", self.max_evaluations, 1)
