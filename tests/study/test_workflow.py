@@ -62,6 +62,14 @@ def test_only_a_rate_limit_that_the_user_sets_is_kept(new_workflow):
     assert free_jobs("limited", "--max-jobs-per-timespan", "7/1s") <= 7
 
 
+def test_a_study_leaves_the_download_marks_of_another_alone(workflow, mirror):
+    config = {"datasets": "flags", "methods": "ml-knn", "mirror": mirror}
+    workflow.run("scores", "--until", "download", name="waiting", **config)
+    (mark,) = workflow.folder.rglob("*.fetched")
+    workflow.run("scores", **config)
+    assert mark.is_file()
+
+
 def test_only_what_changed_or_was_lost_runs_again(workflow):
     config = {**ONE, "methods": "ml-knn,rus"}
     workflow.run("scores", **config)

@@ -8,7 +8,8 @@ SPLITS = {Path(job.folds).suffixes[-2][1:]: job for job in PLAN.all_jobs}
 rule download:
     localrule: True
     output:
-        temp(touch(f"{CONVERTED}/{{dataset}}.{{key}}.fetched")),
+        # Not beside the converted files, where another study that runs meanwhile would delete it.
+        temp(touch(f"{RESULTS}/downloads/{{dataset}}.{{key}}.fetched")),
     log:
         f"{CONVERTED}/logs/{{dataset}}.{{key}}.download.log",
     run:
