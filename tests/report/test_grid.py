@@ -49,7 +49,7 @@ def study(tmp_path_factory):
     worse[list(names.F1S)] -= 0.2
     readings = typed(pd.concat([plain, worse]), "readings")
     study = replace(study, grid=typed(pd.DataFrame(rows), "grid"), readings=readings)
-    return configured(study, readings={"evaluations": 10_000, "changes": {}})
+    return configured(study, readings={"evaluations": 10_000, "changes": {}, "datasets": ["all"]})
 
 
 def test_each_reducer_meets_random_rows_of_its_measured_size(study):
@@ -86,6 +86,26 @@ def test_a_reading_moves_its_method_from_print_on_either_kind_of_dataset(study):
     moved = apart.loc["other"] - apart.loc["The paper's text"]
     assert moved.tolist() == pytest.approx([-0.2] * 6)
     assert (apart["one block"] != apart["several blocks"]).all()
+
+
+def test_the_readings_say_which_of_their_own_datasets_they_lack(study):
+    first, second, third = sorted(study.readings["dataset"].unique(), key=str.casefold)[:3]
+    held = study.readings.query("dataset == @first or (dataset == @second and reading != 'other')")
+    config = study.facts["config"]["readings"] | {"datasets": [first, second, third]}
+    coverage, partial, _ = evidence.scope(
+        configured(replace(study, readings=held), readings=config)
+    )
+    assert coverage.endswith(f": {first}, {second}. Not run yet: {third}.")
+    assert partial == f"other: changes only {first}."
+
+
+def test_the_distances_from_print_share_one_scale(study):
+    doubled = pd.concat(
+        [study.readings, study.readings.query("method == 'br'").assign(reading="x")]
+    )
+    axes = make(replace(study, readings=doubled), "readings_print").figure.axes
+    assert len(axes) == 2
+    assert axes[0].get_xlim() == axes[1].get_xlim()
 
 
 def test_the_distilled_model_stands_beside_the_baseline(study):

@@ -62,6 +62,8 @@ def figure(study: Study) -> Plot:
         raise NotApplicable("No method of the printed tables has run under several readings.")
     labels = [short(label_of(study, reading)) for reading in readings]
     drawn, axes = forest(list(map(study.label, methods)), labels, 0.15, columns=3)
+    for one in axes[1:]:
+        one.sharex(axes[0])
     for one, method in zip(axes, methods, strict=True):
         one.set_xlabel("ours − printed")
         for row, reading in enumerate(readings):

@@ -6,8 +6,7 @@ from functools import lru_cache
 import pandas as pd
 
 from mlreduce.papers.paris.claims import CLAIMS
-from mlreduce.report import notes, verdicts
-from mlreduce.report.figures import size_curves
+from mlreduce.report import folds, names, notes, verdicts
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import HOLE, SIGNED, Table, format_value
 from mlreduce.results.frames import typed
@@ -42,7 +41,8 @@ def held_readings(study: Study) -> list[str]:
     held = list(study.readings["reading"].unique())
     if DEFAULT_READING not in held:
         raise NotApplicable("The readings have not run. Their target is `readings`.")
-    return sorted(held, key=lambda reading: reading != DEFAULT_READING)
+    configured = [DEFAULT_READING, *study.facts["config"]["readings"]["changes"]]
+    return [reading for reading in dict.fromkeys([*configured, *held]) if reading in held]
 
 
 @lru_cache(maxsize=4)
@@ -61,10 +61,29 @@ def judged(study: Study) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
+def _coverage(study: Study) -> str:
+    """The readings have a list of datasets of their own, so only those can be lacking."""
+    held = study.readings.groupby("dataset", observed=True)["fold"].nunique()
+    planned = set(study.facts["config"]["readings"]["datasets"]) & set(study.facts["datasets"])
+    lacked = planned - set(held.index)
+    return (
+        f"{names.counted(len(held), 'dataset')}, on {folds.span(held)} of {study.planned_folds} "
+        f"folds: {notes.listed(held.index)}."
+    ) + (f" Not run yet: {notes.listed(lacked)}." if lacked else "")
+
+
+def _partial_readings(study: Study) -> list[str]:
+    held = study.readings.groupby("reading", observed=True)["dataset"].unique()
+    return [
+        f"{label_of(study, reading)}: changes only {notes.listed(held[reading])}."
+        for reading in held_readings(study)
+        if len(held[reading]) < len(held[DEFAULT_READING])
+    ]
+
+
 def scope(study: Study) -> list[str]:
-    held = pd.MultiIndex.from_frame(study.readings[["dataset", "fold"]]).unique()
     view = _as_study(study, DEFAULT_READING)
-    return size_curves.scope(study, held) + notes.budgets(view, view.methods())
+    return [_coverage(study), *_partial_readings(study), *notes.budgets(view, view.methods())]
 
 
 def claims(study: Study) -> Table:
