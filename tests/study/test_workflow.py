@@ -62,12 +62,16 @@ def test_only_a_rate_limit_that_the_user_sets_is_kept(new_workflow):
     assert free_jobs("limited", "--max-jobs-per-timespan", "7/1s") <= 7
 
 
-def test_a_study_leaves_the_download_marks_of_another_alone(workflow, mirror):
+def test_studies_in_one_folder_share_their_downloads_and_conversions(workflow, mirror):
     config = {"datasets": "flags", "methods": "ml-knn", "mirror": mirror}
     workflow.run("scores", "--until", "download", name="waiting", **config)
     (mark,) = workflow.folder.rglob("*.fetched")
     workflow.run("scores", **config)
     assert mark.is_file()
+    (converted,) = workflow.folder.glob("data/converted/*.npz")
+    written = converted.stat().st_mtime_ns
+    workflow.run("scores", name="waiting", **config)
+    assert converted.stat().st_mtime_ns == written
 
 
 def test_only_what_changed_or_was_lost_runs_again(workflow):

@@ -8,8 +8,8 @@ SPLITS = {Path(job.folds).suffixes[-2][1:]: job for job in PLAN.all_jobs}
 rule download:
     localrule: True
     output:
-        # Not beside the converted files, where another study that runs meanwhile would delete it.
-        temp(touch(f"{RESULTS}/downloads/{{dataset}}.{{key}}.fetched")),
+        # Not `temp`: another study that runs meanwhile may still be waiting to convert.
+        touch(f"{CONVERTED}/{{dataset}}.{{key}}.fetched"),
     log:
         f"{CONVERTED}/logs/{{dataset}}.{{key}}.download.log",
     run:

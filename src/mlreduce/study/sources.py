@@ -32,7 +32,8 @@ def convert(planned: Source, config: Config) -> None:
     elif planned.kind == "generated":
         files, data = [], generate(name)
     else:
-        entry, files = catalogue()[name], download(name, config | {"offline": True})
+        # The download step has run, but its files may have been deleted since.
+        entry, files = catalogue()[name], download(name, config)
         data, family = convert_catalogued(entry, files), entry.family
     if source(name, config).key != planned.key:
         raise InputError(
