@@ -1,8 +1,7 @@
 # All 45 datasets, with budgets that let a laptop finish overnight.
 evaluations:
-  knn: 5000
-  local_k: 500
   trees: 250
+large_folds: {ml-knn-paris-lk: 2}
 
 curves:
   p-undersampling:

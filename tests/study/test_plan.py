@@ -162,7 +162,8 @@ def test_the_standard_study_has_45_datasets_and_a_rule_for_each_method():
     assert (len(plan.sources), list(plan.missing)) == (44, ["IMDB-ECC-F"])
     assert {name.replace("-", "_") for name in plan.methods} <= set(predicting_rules(plan))
     assert {"reduce_rus", "reduce_acc2_br"} <= set(reducing_rules(plan))
-    assert {plan.registry[m].budget for m in ("ml-knn-paris", "coop", "ml-knn-is")} == {5000}
+    searches = ("ml-knn-paris", "ml-knn-paris-lk", "coop", "ml-knn-is")
+    assert {plan.registry[m].budget for m in searches} == {10_000}
     assert Plan({"study": "full"}).registry["cc-paris"].budget == 10_000
 
 
