@@ -36,11 +36,11 @@ def search_times(data: Dataset, classifier: Any, budget: int) -> tuple[float, fl
 
 if __name__ == "__main__":
     datasets = {name: dataset(name) for name in ("emotions", "yeast", "medical", "enron", "bibtex")}
-    for form, classifier, standard in (
+    for form, classifier, short in (
         ("PARIS+LK", MLkNN(local_k=True), 500),
         ("BR(PARIS)", BinaryRelevance(), 250),
     ):
-        for budget in (standard, 2000):
+        for budget in (short, 2000):
             times = {
                 name: search_times(data, classifier, budget) for name, data in datasets.items()
             }
