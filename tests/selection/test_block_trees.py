@@ -1,5 +1,7 @@
 """The trees that a search grows on bit sets, against the general C4.5 and the plain one."""
 
+from unittest.mock import patch
+
 import numpy as np
 import plain
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlreduce as mr
+from mlreduce.classifiers.trees.block import growing
 from mlreduce.kernels.bits import pack, unpack
 from mlreduce.selection.evolution.tree_fitness import TreeFitness
 from mlreduce.validation import canonical
@@ -14,6 +17,8 @@ from mlreduce.validation import canonical
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 KINDS = ["words", "rare words", "counts", "weights", "signed", "close", "dense", "mixed"]
+# Shares of non-zeros that every block reaches, and that none does.
+SORTED, COUNTED = 0, 2
 
 
 def features(random, kind, rows):
@@ -22,7 +27,7 @@ def features(random, kind, rows):
         X = np.hstack([features(random, part, rows) for part in parts])
         return X[:, random.permutation(X.shape[1])]
     if kind == "dense":
-        return random.normal(size=(rows, 6)).round(random.integers(1, 4))
+        return random.normal(size=(rows, random.choice([6, 16, 37]))).round(random.integers(1, 7))
     if kind == "rare words":
         return 1.0 * (random.random((rows, 600)) < 2.5 / max(rows, 400))
     width = random.choice([12, 50, 300])
@@ -47,9 +52,10 @@ def problem(seed, kind, rows):
     return X, Y, random.random(Y.shape) < random.choice([0.1, 0.5, 1.0], 4)
 
 
-def block_predictions(classifier, X, Y, S):
-    fitness = TreeFitness(classifier, canonical(X), Y, 0.5)
-    # The second chromosome meets whatever the first has left in the counts.
+def block_predictions(classifier, X, Y, S, share=growing.SORTED_SHARE):
+    with patch.object(growing, "SORTED_SHARE", share):
+        fitness = TreeFitness(classifier, canonical(X), Y, 0.5)
+    # The second chromosome meets whatever the first has left in the counts and the lists.
     fitness.of(pack(~S))
     fitness.of(pack(S))
     return unpack(fitness.predicted, len(Y))
@@ -69,16 +75,35 @@ def test_equal_the_general_trees(seed, kind, rows, min_leaf, confidence, chained
     tree = mr.C45(min_leaf=min_leaf, confidence=confidence)
     classifier = mr.ClassifierChain(tree, [2, 0, 3, 1]) if chained else mr.BinaryRelevance(tree)
     expected = classifier.fit(X, Y, selection=S).predict(X)
-    np.testing.assert_array_equal(block_predictions(classifier, X, Y, S), expected)
+    for share in (SORTED, COUNTED):
+        np.testing.assert_array_equal(block_predictions(classifier, X, Y, S, share), expected)
 
 
+@pytest.mark.parametrize("share", [SORTED, COUNTED])
 @pytest.mark.parametrize("kind", ["words", "counts", "signed", "dense"])
-def test_equal_the_plain_tree(kind):
+def test_equal_the_plain_tree(kind, share):
     X, Y, _ = problem(1, kind, 90)
     X = X[:, :20]
     expected = [plain.C45(X, y).predict_proba(X).argmax(axis=1) for y in Y.T.astype(int)]
-    found = block_predictions(mr.BinaryRelevance(), X, Y, np.ones_like(Y))
+    found = block_predictions(mr.BinaryRelevance(), X, Y, np.ones_like(Y), share)
     np.testing.assert_array_equal(found.T, expected)
+
+
+def test_a_full_block_of_distinct_values_is_cut_where_it_gains_most():
+    # The greatest possible gain, and the highest cell: zero lies below all 1,024 values.
+    X = np.random.default_rng(0).permutation(1024)[:, None] + 1.0
+    Y = np.array([512, 25, 999]) < X
+    found = block_predictions(mr.BinaryRelevance(), X, Y, np.ones_like(Y), SORTED)
+    np.testing.assert_array_equal(found, Y)
+
+
+def test_sparse_features_are_not_listed_for_every_row():
+    random, Y = np.random.default_rng(0), np.arange(200)[:, None] < 50
+    sparse, dense = random.poisson(0.1, (200, 40)) * 2.0, random.normal(size=(200, 40))
+    growers = [
+        TreeFitness(mr.BinaryRelevance(), canonical(X), Y, 0.5).grower for X in (sparse, dense)
+    ]
+    assert [grower.lists.n_features for grower in growers] == [0, 40]
 
 
 def test_a_block_without_a_useful_feature_predicts_the_majority():

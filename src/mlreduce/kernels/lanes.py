@@ -20,6 +20,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from mlreduce.kernels.simd import SHORT, WORD, call_llvm, repeated, vector_at
 
 LANES = 16
+# The length of a table for `look_up_short`.
+SHORT_TABLE = 64
 
 _INT = ir.IntType(32)
 _MASK = ir.IntType(LANES)
@@ -31,7 +33,7 @@ def _has_avx512() -> bool:
     if config.CPU_NAME is not None or config.CPU_FEATURES is not None or not config.ENABLE_AVX:
         return False
     try:
-        return bool(binding.get_host_cpu_features().get("avx512f"))
+        return bool(binding.get_host_cpu_features().get("avx512bw"))
     except RuntimeError:
         return False
 
@@ -181,19 +183,23 @@ def leading(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.cttz(unset, ir.IntType(1)(0)), WORD)
 
 
-@_operation(lambda words, rows: _INTS)
-def membership(builder: Any, words: Any, rows: Any) -> Any:
-    """1 for the rows that are in a set, given as its 16 words, and 0 for the others."""
+@_operation(lambda members, rows: _INTS)
+def membership(builder: Any, members: Any, rows: Any) -> Any:
+    """1 for the rows that are in a set (`bits.py`), and 0 for the others.
+
+    A row is the lowest ten bits of its lane. The others are ignored.
+    """
     # Lanes have 32 bits, so row r is taken as bit r & 31 of the half word r >> 5.
-    halves = builder.bitcast(words, _INT.as_pointer())
+    halves = builder.bitcast(members, ir.VectorType(_INT, 2 * LANES))
     places = builder.lshr(rows, _INTS.vector([5] * LANES))
     if AVX512:
-        low, high = (builder.load(_place(builder, halves, WORD(at)), align=8) for at in (0, LANES))
+        low, high = (_picked(builder, halves, halves, range(at, at + LANES)) for at in (0, LANES))
         found = call_llvm(builder, "llvm.x86.avx512.vpermi2var.d.512", rows.type, low, places, high)
     else:
-        found = _one_by_one(builder, halves, places)
-    found = builder.lshr(found, builder.and_(rows, _INTS.vector([31] * LANES)))
-    return builder.and_(found, _INTS.vector([1] * LANES))
+        table = builder.bitcast(cgutils.alloca_once_value(builder, halves), _INT.as_pointer())
+        found = _one_by_one(builder, table, builder.and_(places, _INTS.vector([31] * LANES)))
+    rotated = call_llvm(builder, f"llvm.fshr.v{LANES}i32", rows.type, found, found, rows)
+    return builder.and_(rotated, _INTS.vector([1] * LANES))
 
 
 @_operation(lambda ints: _FLOATS)
@@ -204,6 +210,12 @@ def as_floats(builder: Any, ints: Any) -> Any:
 @_operation(lambda ints: _REALS)
 def as_reals(builder: Any, ints: Any) -> Any:
     return builder.sitofp(ints, _REALS.vector)
+
+
+@_operation(lambda reals: _INTS)
+def as_ints(builder: Any, reals: Any) -> Any:
+    """Rounded towards zero."""
+    return builder.fptosi(reals, _INTS.vector)
 
 
 def _one_by_one(builder: Any, table: Any, places: Any) -> Any:
@@ -248,6 +260,21 @@ def look_up(builder: Any, table: Any, places: Any) -> Any:
             with branch:
                 builder.store(way(builder, table, places), found)
     return builder.load(found)
+
+
+@_operation(lambda table, places: _INTS)
+def look_up_short(builder: Any, table: Any, places: Any) -> Any:
+    """table[places], for a table of SHORT_TABLE uint16."""
+    if not AVX512:
+        return builder.zext(_one_by_one(builder, table, places), _INTS.vector)
+    half, name = ir.VectorType(SHORT, 2 * LANES), "llvm.x86.avx512.vpermi2var.hi.512"
+    low, high = (
+        builder.load(vector_at(builder, table, WORD(i), 2 * LANES, 0, half), align=2)
+        for i in range(2)
+    )
+    # The upper half of each lane is looked up too, and dropped.
+    found = call_llvm(builder, name, half, low, builder.bitcast(places, half), high)
+    return builder.and_(builder.bitcast(found, _INTS.vector), _INTS.vector([0xFFFF] * LANES))
 
 
 @_operation(lambda ints: _INTS)
@@ -316,6 +343,7 @@ _define_operator(operator.truediv, "sdiv", "fdiv")
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.xor, "xor")
+_define_operator(operator.lshift, "shl")
 _define_operator(operator.rshift, "lshr")
 _define_operator(operator.lt, "<")
 _define_operator(operator.le, "<=")

@@ -120,7 +120,7 @@ def _voters(model: _Model, label: int, sets: np.ndarray, index: int) -> np.ndarr
     count, first, end = 0, int64(model.starts[label]), int64(model.starts[label + 1])
     for entry in range(first, end, LANES):
         rows = read(model.positives, entry)
-        chosen = (membership(sets[index], rows) > 0) & (numbered(entry) < end)
+        chosen = (membership(load(sets, index), rows) > 0) & (numbered(entry) < end)
         count = append(model.voters, count, rows, chosen)
     return model.voters[:count]
 

@@ -118,7 +118,7 @@ def find_reverse_neighbours(
     elif count >= _WALK_FROM:
         for row in wanted:
             store(hood.reverse, row, load(hood.usual, row))
-        _walk_orders(hood, sets[index])
+        _walk_orders(hood, load(sets, index))
     else:
         _select_reach(hood, list_rows(load(sets, index), hood.candidates))
         for row in wanted:
@@ -132,7 +132,7 @@ def find_reverse_neighbours(
 
 
 @part_kernel
-def _walk_orders(hood: Neighbourhood, candidates: np.ndarray) -> None:
+def _walk_orders(hood: Neighbourhood, candidates: Any) -> None:
     """Add the reverse neighbours that candidates gain because nearer rows are not candidates.
 
     Sixteen rows at a time go down their orders until each has met k of the set `candidates`.

@@ -7,6 +7,7 @@ to `choosing.best_split` and `pruning.prune`.
 The kernels share these arguments:
 
 nominal, numeric: the block's features (`layout.py`).
+lists: the node's rows by each numeric feature, if these are sorted and not counted (`sorting.py`).
 counts: those of the node being split. A "count" packs a number of rows and the number of positives
     among them into one integer (`counting.py`).
 entropies, splits: that node's tables and candidate tests (`gains.py`).

@@ -17,6 +17,8 @@ from mlreduce.classifiers.trees.block.gains import (
 )
 from mlreduce.classifiers.trees.block.layout import Nominal, Numeric
 from mlreduce.classifiers.trees.block.scanning import Scan, new_scan, numeric_splits
+from mlreduce.classifiers.trees.block.sorting import Sorted
+from mlreduce.classifiers.trees.block.sweeping import Sweep, new_sweep, swept_splits
 from mlreduce.classifiers.trees.cuts import least_side
 from mlreduce.classifiers.trees.histogram import LEAST_CAP
 from mlreduce.classifiers.trees.workspace import NEAR, TINY
@@ -35,6 +37,7 @@ class Chooser(NamedTuple):
 
     entropies: Entropies
     scan: Scan
+    sweep: Sweep
     splits: Splits
     near: np.ndarray  # the splits whose ratio is near the best
     # The numeric features with rows enough for a cut, their counts, and those to be scanned next.
@@ -59,6 +62,7 @@ def new_chooser(nominal: Nominal, numeric: Numeric) -> Chooser:
     return Chooser(
         new_entropies(),
         new_scan(numeric),
+        new_sweep(),
         new_splits(most),
         near=int_list(most),
         eligible=int_list(n_numeric).view(np.uint32),
@@ -73,6 +77,7 @@ def best_split(
     nominal: Nominal,
     numeric: Numeric,
     counts: Counts,
+    lists: Sorted,
     chooser: Chooser,
     parent: Inherited,
     node: int,
@@ -86,7 +91,7 @@ def best_split(
     `nominal_in_mean` says whether those count towards the mean gain. The second result is the
     `parent` of the next call, if that is for a child of this node.
 
-    A numeric feature is never scanned if its rows are too few to reach the ratio or the gain of
+    A counted feature is never scanned if its rows are too few to reach the ratio or the gain of
     a split that has the mean gain without it: it could neither win nor lift the mean above the
     winner. The first bar is a guess, and the scan goes on until the bar is that of the leader.
     """
@@ -102,7 +107,14 @@ def best_split(
 
     # The node has twice min_leaf rows, and so room for two such sides.
     least = least_side(size, 2, min_leaf)
-    n_eligible = n_waiting = _list_eligible(numeric, counts, chooser, least, parent)
+    if lists.n_features:
+        n_splits, more = swept_splits(
+            lists, entropies, chooser.sweep, splits, n_splits, node, least
+        )
+        n_eligible, gained = int64(0), gained + more
+    else:
+        n_eligible = _list_eligible(numeric, counts, chooser, least, parent)
+    n_waiting = n_eligible
     batch = 1 + int(_BATCH_CELLS / min(size, chooser.most_cells))
     ratio, gain, guessing, few = parent.ratio, np.inf, True, (size, size, size)
     n_near, best = 0, 0.0

@@ -27,11 +27,15 @@ from mlreduce.classifiers.trees.block.layout import (
     numeric_features,
 )
 from mlreduce.classifiers.trees.block.nodes import COLUMN, LEFT, POSITIVES, RIGHT, SIZE, Nodes
+from mlreduce.classifiers.trees.block.sorting import Sorted, cell_at, narrow, new_sorted
 from mlreduce.classifiers.trees.cuts import highest_threshold
 from mlreduce.classifiers.trees.table import Table
 from mlreduce.classifiers.trees.workspace import LEAF
 from mlreduce.kernels.bits import bit, holds, load, nothing, size, store
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
+
+# If at least this share of the numeric values is not zero, sorting them is quicker than counting.
+SORTED_SHARE = 0.4
 
 
 class Grower(NamedTuple):
@@ -40,16 +44,21 @@ class Grower(NamedTuple):
     nominal: Nominal
     numeric: Numeric
     first_numeric: int  # the table's first column that is not nominal
+    # The numeric features are all in one of these two.
     counts: Counts
+    lists: Sorted
     chooser: Chooser
 
 
 def new_grower(table: Table, n_features: int) -> Grower:
     """The table's columns from `n_features` on are a chain's labels."""
-    nominal, numeric = nominal_features(table, n_features), numeric_features(table)
+    nominal, numeric = nominal_features(table, n_features), numeric_features(table, ~table.nominal)
     first_numeric = int(np.argmin(np.append(table.nominal, False)))
-    counts = new_counts(table, nominal, numeric)
-    return Grower(nominal, numeric, first_numeric, counts, new_chooser(nominal, numeric))
+    n_rows, none = len(table.row_starts) - 1, numeric_features(table, np.zeros_like(table.nominal))
+    is_dense = len(numeric.cell_rows) >= SORTED_SHARE * n_rows * len(numeric.columns)
+    counts = new_counts(table, nominal, none if is_dense else numeric)
+    lists = new_sorted(numeric if is_dense else none, n_rows)
+    return Grower(nominal, numeric, first_numeric, counts, lists, new_chooser(nominal, numeric))
 
 
 @part_kernel
@@ -58,7 +67,7 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
 
     `truth` is the set of positive rows. The columns from `width` on must be nominal.
     """
-    nominal, numeric, first_numeric, counts, chooser = grower
+    nominal, numeric, first_numeric, counts, lists, chooser = grower
     fields, min_leaf, splits = nodes.fields, nodes.min_leaf, chooser.splits
     if not _new_leaf(nodes, 0, training, _count_of(training, truth)):
         return 1
@@ -67,6 +76,7 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
     usable = len(nominal.columns)
     while usable and nominal.columns[usable - 1] >= width:
         usable -= 1
+    store(chooser.sweep.truth, 0, truth)
     nodes.stack[0], waiting, n_nodes = 0, 1, 1
     while waiting:
         waiting -= 1
@@ -75,12 +85,15 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
         change, sign, inherited = load(nodes.rows, node), int64(1), nothing_inherited()
         while True:
             count_rows(counts, change, truth, sign)
+            if lists.n_features:
+                narrow(lists, nodes.rows, node)
             rows = load(nodes.rows, node)
             whole = fields[node, SIZE] + (fields[node, POSITIVES] << POSITIVE)
             split, inherited = best_split(
                 nominal,
                 numeric,
                 counts,
+                lists,
                 chooser,
                 inherited,
                 whole,
@@ -95,7 +108,8 @@ def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) ->
             if split < inherited.n_nominal:
                 store(nodes.above, node, load(nominal.ones, feature))
             else:
-                _mark_above(numeric, counts, nodes, node, feature, int64(splits.sides[split]))
+                low, high = _cells_at(numeric, counts, lists, feature, int64(splits.sides[split]))
+                _mark_above(numeric, nodes, node, feature, low, high)
             change = rows & load(nodes.above, node)
             count = _count_of(change, truth)
             large, small, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
@@ -129,21 +143,34 @@ def _count_of(rows: Any, truth: Any) -> int:
 
 
 @part_kernel
-def _mark_above(
-    numeric: Numeric, counts: Counts, nodes: Nodes, node: int, feature: int, left: int
-) -> None:
-    """Fill nodes.above[node] for the cut that has the count `left` on its left.
-
-    The threshold is the largest value in the whole training set that is not above the midpoint.
-    """
-    first, end = int64(numeric.first_cell[feature]), int64(numeric.first_cell[feature + 1])
-    zero, low = int64(numeric.zero_cell[feature]), first - 1
+def _cells_at(
+    numeric: Numeric, counts: Counts, lists: Sorted, feature: int, left: int
+) -> tuple[int, int]:
+    """The node's nearest cells on both sides of the cut that has the count `left` on its left."""
+    first = int64(numeric.first_cell[feature])
+    if lists.n_features:
+        rank = left & ROWS
+        return first + cell_at(lists, feature, rank - 1), first + cell_at(lists, feature, rank)
+    low = first - 1
     while left:
         low += 1
         left -= counts.cells[uint64(low)] & COUNT
     high = low + 1
     while not counts.cells[uint64(high)] & ROWS:
         high += 1
+    return low, high
+
+
+@part_kernel
+def _mark_above(
+    numeric: Numeric, nodes: Nodes, node: int, feature: int, low: int, high: int
+) -> None:
+    """Fill nodes.above[node] for the cut between the cells `low` and `high`.
+
+    The threshold is the largest value in the whole training set that is not above the midpoint.
+    """
+    first, end = int64(numeric.first_cell[feature]), int64(numeric.first_cell[feature + 1])
+    zero = int64(numeric.zero_cell[feature])
     limit = highest_threshold(numeric.values[low], numeric.values[high])
     for cell in range(low + 1, high):
         if numeric.values[cell] > limit:

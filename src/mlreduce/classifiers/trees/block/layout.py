@@ -71,8 +71,9 @@ def nominal_features(table: Table, n_features: int) -> Nominal:
     return Nominal(columns, ones)
 
 
-def numeric_features(table: Table) -> Numeric:
-    columns = _most_frequent_first(table, ~table.nominal)
+def numeric_features(table: Table, wanted: np.ndarray) -> Numeric:
+    """`wanted` has a flag for each of the table's columns."""
+    columns = _most_frequent_first(table, wanted)
     features, rows, values = entries_of(table, columns)
     is_new = np.ones(len(values), dtype=bool)
     is_new[1:] = (values[1:] != values[:-1]) | (features[1:] != features[:-1])
