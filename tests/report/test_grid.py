@@ -99,6 +99,16 @@ def test_the_readings_say_which_of_their_own_datasets_they_lack(study):
     assert partial == f"other: changes only {first}."
 
 
+@pytest.mark.parametrize("group", ["all", "small"])
+def test_the_readings_name_what_they_lack_of_a_group_of_datasets(study, group):
+    held, lacked = study.readings["dataset"].unique()[:2]
+    facts = study.facts | {"datasets": [held, lacked]}
+    part = replace(study, facts=facts, readings=study.readings.query("dataset == @held"))
+    config = study.facts["config"]["readings"] | {"datasets": [group]}
+    scope = evidence.scope(configured(part, readings=config, small_datasets=[held, lacked]))
+    assert scope[0].endswith(f"Not run yet: {lacked}.")
+
+
 def test_the_distances_from_print_share_one_scale(study):
     doubled = pd.concat(
         [study.readings, study.readings.query("method == 'br'").assign(reading="x")]

@@ -61,11 +61,18 @@ def judged(study: Study) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
-def _coverage(study: Study) -> str:
+def _planned_datasets(study: Study) -> set[str]:
     """The readings have a list of datasets of their own, so only those can be lacking."""
+    config, datasets = study.facts["config"], set(study.facts["datasets"])
+    listed = set(config["readings"]["datasets"])
+    if "small" in listed:
+        listed.update(config["small_datasets"])
+    return datasets if "all" in listed else datasets & listed
+
+
+def _coverage(study: Study) -> str:
     held = study.readings.groupby("dataset", observed=True)["fold"].nunique()
-    planned = set(study.facts["config"]["readings"]["datasets"]) & set(study.facts["datasets"])
-    lacked = planned - set(held.index)
+    lacked = _planned_datasets(study) - set(held.index)
     return (
         f"{names.counted(len(held), 'dataset')}, on {folds.span(held)} of {study.planned_folds} "
         f"folds: {notes.listed(held.index)}."
