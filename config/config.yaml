@@ -76,6 +76,13 @@ curves:
     split: cv
     folds: 3
     datasets: small
+  long-search:
+    methods: [ml-knn-paris]
+    parameter: max_evaluations
+    values: [250, 2000, 10000]
+    split: cv
+    folds: 2
+    datasets: all
   keep:
     methods: [compact-ml-knn, compact-random]
     parameter: keep

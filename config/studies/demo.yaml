@@ -21,6 +21,8 @@ curves:
   alpha: {datasets: *one}
   k: {datasets: *one}
   budget: {datasets: *one, folds: 2, values: [50, 100, 200, 600, 2000]}
+  # No generated dataset has several blocks.
+  long-search: {datasets: [], values: [50, 600]}
   keep: {datasets: *one}
 
 grid: {datasets: *one, evaluations: 600}

@@ -12,5 +12,8 @@ curves:
     datasets: *swept
   k:
     datasets: *swept
+  long-search:
+    # Those under 10,000 rows.
+    datasets: [small, 3s-guardian1000, 3s-reuters1000, bibtex, Corel5k, enron, GnegativePseAAC, LLOG-F, PlantPseAAC, rcv1subset1, rcv1subset2, rcv1subset3, rcv1subset4, rcv1subset5, SLASHDOT-F, Stackex_chemistry, Stackex_chess, Stackex_cs, Stackex_philosophy, Water-quality, Yahoo_Arts, Yahoo_Health, Yahoo_Reference, Yahoo_Science, yeast]
   keep:
     datasets: [Corel5k, genbase, LLOG-F, OHSUMED-F, PlantPseAAC, SLASHDOT-F, Stackex_philosophy, Water-quality, Yahoo_Science]

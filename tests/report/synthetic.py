@@ -70,6 +70,7 @@ CURVES = {
     "alpha": (["ml-knn-paris"], [0, 0.2, 0.5, 1]),
     "k": (["ml-knn-paris"], [1, 3, 5, 7, 10, 25, 50, 100]),
     "budget": ([*PARIS_FORMS, "ml-knn-is", "coop"], [50, 250, 500, 2000, 10000]),
+    "long-search": (["ml-knn-paris"], [250, 2000, 10000]),
     "keep": (["compact-ml-knn", "compact-random"], [0.05, 0.1, 0.25, 0.5, 1]),
 }
 

@@ -147,6 +147,18 @@ def test_main_effects_part_the_datasets_by_their_training_rows(study):
     assert found.loc["all", "worse"] > 0.9
 
 
+def test_a_longer_search_is_judged_on_one_block_and_on_several_apart(study):
+    shapes = study.datasets.assign(instances=[500] * 2 + [5000] * 8)
+    longest = study.curves["value"] == 10_000
+    change = np.where(study.curves["dataset"].isin(DATASETS[:2]), 0.1, -0.2)
+    curves = study.curves.assign(f1=study.curves["f1"] + change * longest)
+    table = make(replace(study, datasets=shapes, curves=curves), "controls_long_search")
+    found = table.tidy.loc["F1"]
+    assert found[["datasets", "falls on"]].to_numpy().tolist() == [[2, 0], [6, 6]]
+    assert found["estimate"].tolist() == pytest.approx([0.1, -0.2], abs=0.02)
+    assert table.marks[1].sum() == 1
+
+
 def test_the_price_marks_a_higher_loss_as_worse(study):
     loss = study.scores["hamming_loss"] + 0.2 * (study.scores["method"] == "ml-knn-paris")
     priced = replace(study, scores=study.scores.assign(hamming_loss=loss))

@@ -31,7 +31,7 @@ class Halting(RandomSelection):
 
 def test_the_whole_dag(workflow, in_scratch):
     config = {"study": "demo", **ONE, "curves": {}}
-    for curve in ("p-undersampling", "p-uniform", "alpha", "k", "budget", "keep"):
+    for curve in ("p-undersampling", "p-uniform", "alpha", "k", "budget", "long-search", "keep"):
         config["curves"][curve] = {"datasets": "all"}
     (workflow.folder / "all.json").write_text(json.dumps(config))
     said = workflow.run("--configfile", "all.json")

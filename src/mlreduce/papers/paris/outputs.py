@@ -127,6 +127,7 @@ def _add_controls() -> None:
     CHAPTER.figure("controls_price", "The price of the F1 gain", ".price:figure")
     CHAPTER.table("controls_price_means", "The price of the F1 gain, in means", ".price:table")
     CHAPTER.figure("controls_budget", "Quality against the budget", ".curves:budget")
+    CHAPTER.table("controls_long_search", "A longer search, by blocks", ".long_search:table")
     CHAPTER.figure("controls_fitness", "Fitness during the search", ".curves:fitness")
     CHAPTER.figure("controls_selections", "What is selected", ".selections:kept_shares")
     CHAPTER.table("controls_kept_cells", "Positives and negatives kept", ".selections:kept_cells")
