@@ -24,7 +24,7 @@ test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: $(READY)
-	for script in searches knn embeddings "embeddings approximate" workflow \
+	for script in searches dense_search knn embeddings "embeddings approximate" workflow \
 			c45 trees mlaram ranking prototypes compact distilled "distilled IMDB-F" \
 			per_label scale; do \
 		set -- $$script; \
