@@ -42,6 +42,14 @@ def test_compare(csv_file, capsys):
     assert float(rows["ml-knn-paris"][3]) > 0.2
 
 
+def test_compare_runs_every_fold_of_a_method_that_the_standard_study_cuts(tmp_path):
+    path, output = tmp_path / "large.csv", tmp_path / "scores.csv"
+    path.write_text("a,x,y\n" + "".join(f"{i},{i % 2},{int(i % 3 > 0)}\n" for i in range(4000)))
+    options = ["--labels", "-2", "--folds", "3", "--evaluations", "50", "--output", str(output)]
+    main(["compare", str(path), "--methods", "ml-knn-paris-lk", *options])
+    assert pd.read_csv(output)["fold"].tolist() == [0, 1, 2]
+
+
 def test_a_failing_method_leaves_the_others_scores(tmp_path, capsys):
     (tmp_path / "few.csv").write_text("a,x,y\n" + "1,0,1\n2,1,0\n" * 4)
     options = ["--labels", "-2", "--folds", "2", "--methods", "br", "ml-knn-skmultilearn"]

@@ -23,7 +23,9 @@ def fold_scores(config: Mapping[str, Any]) -> tuple[pd.DataFrame, list[str]]:
     """The scores of every dataset, method and fold, and why any method failed."""
     failures = []
     with TemporaryDirectory() as scratch:
-        plan = Plan({"data_folder": scratch, **config, "curves": None}, Path(scratch))
+        # Means are shown side by side, so every method runs every fold.
+        fixed = {"curves": None, "large_folds": None}
+        plan = Plan({"data_folder": scratch, **config, **fixed}, Path(scratch))
         if plan.missing:
             raise InputError("\n".join(plan.missing.values()))
         for job in plan.of_stages(["ranking"]):

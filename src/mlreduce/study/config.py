@@ -14,6 +14,8 @@ from mlreduce.paths import PROJECT
 Config = dict[str, Any]
 
 _WORDS = {"true": True, "yes": True, "false": False, "no": False}
+# Any other empty section changes nothing.
+_OFF_IF_NULL = ("curves", "large_folds")
 
 
 def _read(path: str) -> Config:
@@ -24,8 +26,8 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Config:
     result = dict(base)
     for key, value in changes.items():
         if isinstance(result.get(key), Mapping) and isinstance(value, Mapping | None):
-            # `curves: null` turns them off. Any other empty section changes nothing.
-            value = {} if (key, value) == ("curves", None) else _merged(result[key], value or {})
+            is_off = value is None and key in _OFF_IF_NULL
+            value = {} if is_off else _merged(result[key], value or {})
         result[key] = value
     return result
 
