@@ -1,7 +1,5 @@
-# All 45 datasets, with budgets that let a laptop finish overnight.
-evaluations:
-  trees: 250
-large_folds: {ml-knn-paris-lk: 2}
+# All 45 datasets at the full budgets. Fewer folds and sweeps let a laptop finish within a day.
+large_folds: {br-paris: 2, cc-paris: 2, ml-knn-paris-lk: 2}
 
 curves:
   p-undersampling:

@@ -18,7 +18,7 @@ _OF_THE_PAPER = [each for each in OTHERS if each.id in ("lp", "rakel-d", "rakel-
 
 
 def _with_paris(plain: Method) -> Method:
-    # Each evaluation refits the classifier, so these share the trees' budget, which is the least.
+    # Each evaluation refits the classifier, as the trees' searches do, so these share their budget.
     names = f"{plain.id}-paris", f"{plain.label}(PARIS)"
     return paris(
         *names, plain.estimator, "trees", role="beyond", runs_on="request", note=plain.note
