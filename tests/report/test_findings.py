@@ -13,7 +13,7 @@ from mlreduce.report import findings, leaderboard, names, outputs
 from mlreduce.report.build import make
 from mlreduce.report.printed import printed_study
 from mlreduce.report.site import pages
-from mlreduce.report.study import load_study
+from mlreduce.report.study import NotApplicable, load_study
 from mlreduce.report.table import Table
 
 
@@ -65,6 +65,21 @@ def test_a_number_from_fewer_datasets_says_so(study):
     scores = holed(study.scores, "dataset == 'enron'", "ranking_loss")
     text = paris.price(replace(study, scores=scores)).text
     assert re.search(r"^On 12 datasets.*ranking loss from \S+ to \S+ on 11 datasets", text)
+    scores = holed(study.scores, "dataset == 'enron' and method == 'br-paris'", "f1")
+    text = paris.claims(replace(study, scores=scores)).text
+    assert re.search(r"^On 12 datasets.*of BR by [^)]*\) on 11 datasets and of CC", text)
+
+
+def test_harm_on_several_blocks_is_stated_only_for_the_classifiers_that_it_hits(study):
+    large = DATASETS[:7]
+    rows = study.datasets["dataset"].isin(large).map({True: 5000, False: 500})
+    study = replace(study, datasets=study.datasets.assign(instances=rows))
+    study = raised(raised(study, "br-paris", 0.3), "cc-paris", 0.3)
+    with pytest.raises(NotApplicable):
+        paris.blocks(raised(study, "cc-paris", -0.6, where=f"dataset not in {list(large)}"))
+    found = paris.blocks(raised(study, "cc-paris", -0.6, where=f"dataset in {list(large)}"))
+    assert found.headline.endswith("lowers the F1 of CC.")
+    assert re.search(r"is −.* on 7 such datasets, and \+.* on 5 of one block", found.text)
 
 
 def test_budgets_are_called_shortened_only_if_they_are(study):

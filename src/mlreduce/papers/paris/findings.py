@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from mlreduce import stats
 from mlreduce.papers.paris import sets
 from mlreduce.papers.paris.claims import CLAIMS
+from mlreduce.papers.paris.main_effects import fits_one_block
 from mlreduce.report import effects, names
 from mlreduce.report.findings import Finding, by_sign, claims_tally, joined, on_datasets
 from mlreduce.report.study import NotApplicable, Study, possible
@@ -14,15 +16,45 @@ PLAIN, PARIS, TUNED = "ml-knn", "ml-knn-paris", "ml-knn-tuned"
 
 def claims(study: Study) -> Finding:
     headline = claims_tally(study, "PARIS", CLAIMS)
-    parts = []
+    parts, counted = [], 0
     for plain, form in sets.WITH_PARIS.items():
         with suppress(NotApplicable):
             lead = effects.lead(study, form, plain, "f1")
+            counted = counted or lead.effect.n
             cut = lead.budget is not None and lead.budget < names.FULL_BUDGET
             under = ", with a shortened search," if cut and lead.effect.estimate < 0 else ""
-            parts.append(f"of {study.label(plain)}{under} by {with_interval(lead.effect)}")
-    text = f"PARIS changes the F1 {joined(parts)}." if parts else ""
-    return Finding(headline, text, "verdicts")
+            change = f"{with_interval(lead.effect)}{on_datasets(lead.effect, counted)}"
+            parts.append(f"of {study.label(plain)}{under} by {change}")
+    text = f"On {names.counted(counted, 'dataset')}, PARIS changes the F1 {joined(parts)}."
+    return Finding(headline, text if parts else "", "verdicts")
+
+
+def _gains_by_blocks(study: Study, plain: str) -> list[stats.Effect]:
+    """PARIS's gain in F1 on the datasets of one block, and on those of several."""
+    form = sets.WITH_PARIS[plain]
+    scores = study.complete("f1", [plain, form])
+    one_block = fits_one_block(study, form)[scores.index]
+    if one_block.nunique() < 2:
+        raise NotApplicable("This needs datasets of one block and of several.")
+    return [
+        stats.shift(part[plain], part[form]) for part in (scores[one_block], scores[~one_block])
+    ]
+
+
+def blocks(study: Study) -> Finding:
+    gains = possible(sets.WITH_PARIS, lambda plain: _gains_by_blocks(study, plain))
+    harmed = {study.label(plain): both for plain, both in gains.items() if both[1].high < 0}
+    if not harmed:
+        raise NotApplicable("On several blocks, PARIS clearly harms no classifier.")
+    text = " ".join(
+        f"For {label} the change is {with_interval(several)} on {several.n} such datasets, and "
+        f"{with_interval(one)} on {one.n} of one block."
+        for label, (one, several) in harmed.items()
+    )
+    headline = (
+        f"On datasets that it splits into blocks, PARIS lowers the F1 of {joined([*harmed])}."
+    )
+    return Finding(headline, text, "paris_main_effects")
 
 
 def threshold(study: Study) -> Finding:
@@ -105,4 +137,4 @@ def budgets(study: Study) -> Finding:
     return Finding(f"{which} searches were shortened.", text, evidence)
 
 
-FINDINGS = [claims, threshold, price, size, budgets]
+FINDINGS = [claims, blocks, threshold, price, size, budgets]
