@@ -58,8 +58,15 @@ def test_verdicts_follow_the_planted_leads(study, key, expected):
 
 
 def test_the_interval_holds_the_planted_lead(study):
-    effect = judged(study, "PARIS 1a")[0].measured.effect
-    assert 0.06 < effect.low < 0.08 < effect.high < 0.1
+    # A 95% interval may miss in any one draw, so its coverage is counted over many.
+    rng, held = np.random.default_rng(0), 0
+    scores = study.scores.query("method in ('ml-knn', 'ml-knn-paris')")
+    for _ in range(100):
+        noisy = raised(scores.assign(f1=rng.normal(0.4, 0.012, len(scores))), "ml-knn-paris", 0.08)
+        effect = judged(replace(study, scores=noisy), "PARIS 1a")[0].measured.effect
+        assert 0.06 < effect.low < effect.high < 0.1
+        held += effect.low < 0.08 < effect.high
+    assert held >= 88
 
 
 def test_failing_under_a_cut_budget_counts_only_if_the_full_budget_fails_too(study):
