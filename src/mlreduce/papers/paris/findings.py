@@ -5,7 +5,7 @@ from contextlib import suppress
 from mlreduce import stats
 from mlreduce.papers.paris import sets
 from mlreduce.papers.paris.claims import CLAIMS
-from mlreduce.papers.paris.main_effects import fits_one_block
+from mlreduce.papers.paris.main_effects import shifts_by_part
 from mlreduce.report import effects, names
 from mlreduce.report.findings import Finding, by_sign, claims_tally, joined, on_datasets
 from mlreduce.report.study import NotApplicable, Study, possible
@@ -29,16 +29,12 @@ def claims(study: Study) -> Finding:
     return Finding(headline, text if parts else "", "verdicts")
 
 
-def _gains_by_blocks(study: Study, plain: str) -> list[stats.Effect]:
+def _gains_by_blocks(study: Study, plain: str) -> tuple[stats.Effect, stats.Effect]:
     """PARIS's gain in F1 on the datasets of one block, and on those of several."""
-    form = sets.WITH_PARIS[plain]
-    scores = study.complete("f1", [plain, form])
-    one_block = fits_one_block(study, form)[scores.index]
-    if one_block.nunique() < 2:
+    gains = shifts_by_part(study, study.complete("f1", [sets.WITH_PARIS[plain], plain]))
+    if not {"one block", "several blocks"} <= gains.keys():
         raise NotApplicable("This needs datasets of one block and of several.")
-    return [
-        stats.shift(part[plain], part[form]) for part in (scores[one_block], scores[~one_block])
-    ]
+    return gains["one block"], gains["several blocks"]
 
 
 def blocks(study: Study) -> Finding:

@@ -29,14 +29,17 @@ def fits_one_block(study: Study, method: str) -> pd.Series:
     return training <= settings.get("args", {}).get("block_size", _BLOCK_SIZE)
 
 
-def _parts(study: Study, scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    one_block = fits_one_block(study, scores.columns[0])[scores.index]
-    return {
+def shifts_by_part(study: Study, scores: pd.DataFrame) -> dict[str, stats.Effect]:
+    """The first method's lead over the second, on each part of the datasets that is not empty."""
+    method, rival = scores.columns
+    one_block = fits_one_block(study, method)[scores.index]
+    parts = {
         "all": scores,
         "one block": scores[one_block],
         "several blocks": scores[~one_block],
         "each family once": scores.groupby(study.families).mean(),
     }
+    return {on: stats.shift(part[rival], part[method]) for on, part in parts.items() if len(part)}
 
 
 def table(study: Study) -> Table:
@@ -49,8 +52,7 @@ def table(study: Study) -> Table:
         method, rival = scores.columns
         pair = f"{study.label(method)} − {study.label(rival)}"
         head: dict[str, Any] = {"comparison": pair, "metric": names.title(metric)}
-        parts = {on: part for on, part in _parts(study, scores).items() if len(part)}
-        shifts = {on: stats.shift(part[rival], part[method]) for on, part in parts.items()}
+        shifts = shifts_by_part(study, scores)
         chances = stats.bayesian_signed_rank(scores[rival], scores[method], MARGIN)._asdict()
         shown.append(head | {on: with_interval(one, ", ") for on, one in shifts.items()} | chances)
         marks.append({on: one.excludes_zero for on, one in shifts.items()})
