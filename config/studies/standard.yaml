@@ -1,4 +1,4 @@
-# All 45 datasets at the full budgets. Fewer folds and sweeps let a laptop finish within a day.
+# All 45 datasets at the full budgets, with fewer folds and sweeps than the full study.
 large_folds: {br-paris: 2, cc-paris: 2, ml-knn-paris-lk: 2}
 
 curves:
