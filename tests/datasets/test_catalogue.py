@@ -61,7 +61,8 @@ def test_the_manual_credits_every_dataset():
         assert entry.credit in manual
 
 
-@pytest.mark.filterwarnings("error")
+# A ResourceWarning may come from what any earlier test left to the garbage collector.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("name", list(mirrored()))
 def test_mirrored_datasets_hold_what_was_measured(mirror, files_of, name):
     found = characteristics(convert_catalogued(CATALOGUE[name], files_of(name)))

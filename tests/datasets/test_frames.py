@@ -5,12 +5,14 @@ import datetime
 import numpy as np
 import openpyxl
 import pandas as pd
+import psutil
 import pytest
 from scipy import sparse
 
 import mlreduce as mr
 from mlreduce.datasets.options import source_files
 from mlreduce.datasets.readers.faults import DataWarning
+from mlreduce.errors import InputError
 
 FRAME = pd.DataFrame(
     {
@@ -108,6 +110,17 @@ def test_workbooks(tmp_path, refusal):
         assert f"row 4: {cause}" in refusal(path, -1, sheet="data")
     assert "row 4" in refusal(path, "y")  # only one sheet has that column
     assert "Set sheet to one of 'Sheet', 'data'" in refusal(path, -1)
+
+
+def test_a_refused_workbook_is_closed(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "x.xlsx"
+    for row in (["n", "y"], ["=1+1", 1], [2, 0]):
+        book.active.append(row)
+    book.save(path)
+    with pytest.raises(InputError) as kept:  # as a notebook keeps its last error
+        mr.load(path, -1)
+    assert "save it again" in str(kept.value)
+    assert str(path) not in [file.path for file in psutil.Process().open_files()]
 
 
 @pytest.fixture

@@ -68,8 +68,9 @@ def _text(value: Any, decimal: str | None) -> str:
 def _records(path: Path, request: Request) -> Iterator[Record]:
     # A workbook gives either formulas or their results. Only both show that a result is absent.
     with (
-        closing(load_workbook(path, read_only=True, data_only=True)) as results,
-        closing(load_workbook(path, read_only=True)) as formulas,
+        path.open("rb") as stream,  # given a path, openpyxl leaves a half-read sheet's file open
+        closing(load_workbook(stream, read_only=True, data_only=True)) as results,
+        closing(load_workbook(stream, read_only=True)) as formulas,
     ):
         sheet = _sheet(formulas, request)
         rows = zip(_rows(results[sheet.title]), _rows(sheet), strict=True)
