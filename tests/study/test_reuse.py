@@ -56,9 +56,8 @@ def test_reused_scores_join_only_a_study_with_the_same_settings():
 def test_the_reference_is_reused_whole_from_any_folder():
     facts = load_folder(PROJECT / "data" / "reference")[0]
     plan = Plan({"reuse": "data/reference", "datasets": list(facts["provenance"]["checksums"])})
-    left = {(job.dataset, job.method) for job in plan.jobs if not plan.is_reused(job)}
-    assert left == {(job["dataset"], job["method"]) for job in facts["unfinished"]}
-    assert {method for _, method in left} <= {"br-paris", "cc-paris"}
+    assert [(job.dataset, job.method) for job in plan.jobs if not plan.is_reused(job)] == []
+    assert facts["unfinished"] == []
     assert len(plan.jobs) > 1000
     assert sum(map(plan.is_reused, plan.of_stages(["grid"]))) > 1000
 
