@@ -57,7 +57,7 @@ def test_the_reference_is_reused_whole_from_any_folder():
     facts = load_folder(PROJECT / "data" / "reference")[0]
     plan = Plan({"reuse": "data/reference", "datasets": list(facts["provenance"]["checksums"])})
     assert [(job.dataset, job.method) for job in plan.jobs if not plan.is_reused(job)] == []
-    assert facts["unfinished"] == []
+    assert facts["unfinished"] == facts["incomplete"] == []
     assert len(plan.jobs) > 1000
     assert sum(map(plan.is_reused, plan.of_stages(["grid"]))) > 1000
 
