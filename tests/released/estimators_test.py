@@ -1,4 +1,4 @@
-"""Estimators that version 0.1.0 pickled load, answer as they did, and can be fitted again."""
+"""Estimators that a release pickled load, answer as they did, and can be fitted again."""
 
 import gzip
 import pickle
@@ -6,12 +6,15 @@ import pickle
 import numpy as np
 import pytest
 from released.estimators_make import FILE, X, Y, answers
+from released.version_2.make import ESTIMATORS
 from sklearn.base import clone
 
 # The pickles outlive the scikit-learn that made them.
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 SAVED = pickle.loads(gzip.decompress(FILE.read_bytes()))
 UNFITTED = SAVED.pop("unfitted")
+_NEWER = pickle.loads(gzip.decompress(ESTIMATORS.read_bytes()))
+SAVED |= {f"version 2: {name}": saved for name, saved in _NEWER.items()}
 
 
 @pytest.mark.parametrize("name", SAVED)
