@@ -10,7 +10,7 @@ import pandas as pd
 from mlreduce.commands.source import Source, split_names
 from mlreduce.datasets.fetch import default_data_folder
 from mlreduce.errors import InputError
-from mlreduce.results.storage import atomic
+from mlreduce.files import atomic
 from mlreduce.results.tables import as_cell
 from mlreduce.study.compare import SHOWN, fold_scores
 

@@ -15,7 +15,7 @@ from requests import HTTPError, RequestException, Response
 
 from mlreduce.datasets.catalogue import Entry, File, local_file, locate, missing_message
 from mlreduce.errors import InputError
-from mlreduce.results.storage import atomic
+from mlreduce.files import atomic
 
 RETRY_WAITS = (1.0, 4.0)  # seconds
 LONGEST_WAIT = 300  # seconds; a server that asks for more is left alone until the next run

@@ -16,7 +16,7 @@ from mlreduce.datasets.readers.faults import Fault, reading, shown
 from mlreduce.datasets.readers.limits import LIMITS
 from mlreduce.datasets.readers.mulan import xml_names
 from mlreduce.errors import InputError
-from mlreduce.results.storage import atomic
+from mlreduce.files import atomic
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _SUFFIXES = (".arff", *_SEPARATORS, ".svm", ".svmlight", ".libsvm", ".npz")

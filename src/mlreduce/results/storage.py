@@ -1,34 +1,18 @@
 """Stored files: written whole or not at all, with a format version and without pickles."""
 
 import json
-import os
-import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mlreduce.errors import InputError
+from mlreduce.files import atomic
 
 FORMAT_VERSION = 2
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which replaces `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part{path.suffix}")
-    try:
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

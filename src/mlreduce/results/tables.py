@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from mlreduce.errors import InputError
+from mlreduce.files import atomic
 from mlreduce.metrics import METRICS
-from mlreduce.results.storage import atomic
 
 Row = dict[str, Any]
 

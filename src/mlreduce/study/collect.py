@@ -11,10 +11,11 @@ from typing import Any
 
 from mlreduce.datasets.catalogue import catalogue, missing_message
 from mlreduce.errors import InputError
+from mlreduce.files import atomic
 from mlreduce.methods import Method
 from mlreduce.paths import PROJECT
 from mlreduce.results.folder import ALL_FILES, load_folder
-from mlreduce.results.storage import atomic, load_json, save_json
+from mlreduce.results.storage import load_json, save_json
 from mlreduce.results.tables import COLUMNS, TABLE_OF, Row, write_table
 from mlreduce.study.datasets import downloads_folder
 from mlreduce.study.identity import digest

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from mlreduce.errors import InputError
+from mlreduce.files import checksum
 from mlreduce.methods import DECLARED, Method
 from mlreduce.methods.specs import import_paths, look_in_working_folder
 
@@ -31,14 +31,6 @@ def digest(value: Any) -> str:
 def derived_seed(*axes: Any) -> int:
     """A seed that depends on these values alone, so that a new dataset changes no other result."""
     return int(digest(axes), 16) % 2**31
-
-
-def checksum(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
 
 
 def users_packages(estimator: Any) -> frozenset[str]:
