@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from mlreduce.datasets.load import load
-from mlreduce.datasets.options import source_files
 from mlreduce.datasets.readers.faults import DataWarning
+from mlreduce.datasets.source_files import source_files
 
 HEADER = """@relation 'toy: -C -2'
 @attribute n numeric

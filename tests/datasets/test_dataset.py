@@ -51,7 +51,7 @@ def test_generated_datasets_are_as_stated_repeatable_and_learnable(contents, nam
 
 def test_the_modules_of_the_snakefile_import_no_numerical_library():
     code = (
-        "import sys; from mlreduce.datasets import catalogue, generated, options;"
+        "import sys; from mlreduce.datasets import catalogue, generated, source_files;"
         "sys.exit(' '.join({'numpy', 'pandas', 'scipy'} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

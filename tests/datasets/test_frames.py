@@ -10,8 +10,8 @@ import pytest
 from scipy import sparse
 
 import mlreduce as mr
-from mlreduce.datasets.options import source_files
 from mlreduce.datasets.readers.faults import DataWarning
+from mlreduce.datasets.source_files import source_files
 from mlreduce.errors import InputError
 
 FRAME = pd.DataFrame(

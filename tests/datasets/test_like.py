@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 import mlreduce as mr
-from mlreduce.datasets.options import source_files
 from mlreduce.datasets.readers.faults import DataWarning
+from mlreduce.datasets.source_files import source_files
 
 pytestmark = pytest.mark.filterwarnings("error::mlreduce.datasets.readers.faults.DataWarning")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from mlreduce.commands.source import Source, split_names
+from mlreduce.commands.source import DatasetArgument, split_names
 from mlreduce.datasets.fetch import default_data_folder
 from mlreduce.errors import InputError
 from mlreduce.files import atomic
@@ -17,7 +17,7 @@ from mlreduce.study.compare import SHOWN, fold_scores
 _WITH_SPREAD = 3
 
 
-def _datasets(sources: list[Source]) -> dict[str, Any]:
+def _datasets(sources: list[DatasetArgument]) -> dict[str, Any]:
     uses = Counter(source.path.name for source in sources)
     names = {
         one.path.name
@@ -44,7 +44,7 @@ def _table(scores: pd.DataFrame) -> str:
 
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output and arguments.output.expanduser()
-    sources = [Source.of(arguments, word) for word in arguments.file]
+    sources = [DatasetArgument.of(arguments, word) for word in arguments.file]
     if output and output.suffix.lower() != ".csv":
         raise InputError(f"{output}: the scores are written as CSV, so name a .csv file.")
     if output and output.resolve() in {one.path.resolve() for one in sources}:

@@ -2,12 +2,12 @@
 
 import argparse
 
-from mlreduce.commands.source import Source
+from mlreduce.commands.source import DatasetArgument
 from mlreduce.datasets.characteristics import characteristics
 
 
 def run(arguments: argparse.Namespace) -> None:
-    data = Source.of(arguments, arguments.file).load()
+    data = DatasetArgument.of(arguments, arguments.file).load()
     shape = {"instances": data.X.shape[0], "inputs": data.X.shape[1]}
     for name, value in (characteristics(data) if data.labelled else shape).items():
         print(f"{name:<16}{round(value, 4)}")

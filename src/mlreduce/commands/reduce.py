@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlreduce.commands.source import Source
+from mlreduce.commands.source import DatasetArgument
 from mlreduce.datasets.dataset import Dataset, compact, median_imputer, missing_values
 from mlreduce.datasets.readers.faults import some
 from mlreduce.datasets.save import save, written_files
@@ -56,7 +56,7 @@ def _cautions(data: Dataset, prototypes: Dataset) -> Iterator[str]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    source, output = Source.of(arguments, arguments.file), arguments.output.expanduser()
+    source, output = DatasetArgument.of(arguments, arguments.file), arguments.output.expanduser()
     method, keep, seed = arguments.method, arguments.keep, arguments.seed
     inputs = [file for file in source.files() if file.exists()]
     for target in written_files(output):

@@ -11,13 +11,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 import mlreduce
 from mlreduce.datasets.catalogue import catalogue
+from mlreduce.datasets.formats import FORMATS
 from mlreduce.datasets.generated import GENERATED
-from mlreduce.datasets.options import (
-    FORMATS,
-    NAME_LISTS,
-    OPTIONS,
-    source_files,
-)
+from mlreduce.datasets.options import NAME_LISTS, OPTIONS
+from mlreduce.datasets.source_files import source_files
 from mlreduce.errors import InputError, hint
 
 if TYPE_CHECKING:
@@ -85,7 +82,7 @@ def _file_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Source:
+class DatasetArgument:
     path: Path
     catalogued: bool
     options: dict[str, Any]

@@ -8,19 +8,14 @@ from typing import Any
 from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset
-from mlreduce.datasets.options import (
-    Options,
-    in_memory,
-    labels_apart,
-    like_file,
-    parse_options,
-    source_name,
-)
+from mlreduce.datasets.formats import in_memory, source_name
+from mlreduce.datasets.options import Options, labels_apart, parse_options
 from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.faults import reading
 from mlreduce.datasets.readers.matrices import matrices_like
 from mlreduce.datasets.readers.pairs import Parsed, read_pair
 from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.source_files import like_file
 from mlreduce.errors import InputError
 
 # Imported on first use: rdata, pandas and openpyxl each take up to a second.

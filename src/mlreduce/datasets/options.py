@@ -1,28 +1,15 @@
-"""The options of `load`, and the files that it reads. Light enough for the Snakefile."""
+"""The options of `load`, and their checks. Light enough for the Snakefile."""
 
 import codecs
 import os
-import re
 import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from mlreduce.datasets.formats import FORMATS, in_memory, source_format, source_name, suffix_format
 from mlreduce.errors import InputError, unknown
-
-FORMATS = {
-    "arff": (".arff",),
-    "csv": (".csv", ".tsv", ".tab"),
-    "svmlight": (".svm", ".svmlight", ".libsvm"),
-    "r": (".rda", ".rdata", ".rds"),
-    "mat": (".mat",),
-    "excel": (".xlsx", ".xlsm"),
-    "parquet": (".parquet", ".pq"),
-    "jsonl": (".jsonl", ".ndjson", ".json"),
-    "numpy": (".npy", ".npz"),
-}
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zip")
 
 
 @dataclass(frozen=True)
@@ -57,7 +44,7 @@ INHERITED = ("tags", "tag_separator", "missing_tags", "decimal", "header")
 _TAG_OPTIONS = ("tags", "tag_separator", "missing_tags")
 _COLUMN_OPTIONS = (*_TAG_OPTIONS, *NAME_LISTS)
 _SHEET_OPTIONS = (*_COLUMN_OPTIONS, "decimal", "header", "skip_lines")
-_FORMAT_OPTIONS = {
+FORMAT_OPTIONS = {
     "arff": (*_COLUMN_OPTIONS, "encoding"),
     "csv": (*_SHEET_OPTIONS, "encoding", "separator", "row_names"),
     "svmlight": ("features", "encoding", "zero_based"),
@@ -126,15 +113,6 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def in_memory(source: Any) -> bool:
-    return hasattr(source, "ndim") and not isinstance(source, str)  # NumPy has its own str
-
-
-def source_name(source: Any) -> Path:
-    """What messages call a file, a frame or an array."""
-    return Path(type(source).__name__) if in_memory(source) else source
-
-
 def _holds_labels(value: Any) -> bool:
     """Whether an array holds the labels themselves, and not their names or their count."""
     if getattr(value, "ndim", 0) == 1 and len(value):
@@ -182,12 +160,12 @@ def parse_options(path: Any, given: Mapping[str, Any]) -> Options:
 
 def _check_together(source: Any, options: Options, given: set[str]) -> None:
     path, apart = source_name(source), labels_apart(source, options)
-    allowed = {"labels", "format", "like", *_FORMAT_OPTIONS[str(options.format)]}
+    allowed = {"labels", "format", "like", *FORMAT_OPTIONS[str(options.format)]}
     if apart is not None:
         allowed -= set(_TAG_OPTIONS)
-        allowed |= set(_FORMAT_OPTIONS[source_format(apart)]) - {"nominal", "text"}
-    if isinstance(options.like, str) and _suffix_format(Path(options.like)) not in (None, "numpy"):
-        allowed |= set(_FORMAT_OPTIONS[source_format(Path(options.like))])
+        allowed |= set(FORMAT_OPTIONS[source_format(apart)]) - {"nominal", "text"}
+    if isinstance(options.like, str) and suffix_format(Path(options.like)) not in (None, "numpy"):
+        allowed |= set(FORMAT_OPTIONS[source_format(Path(options.like))])
     for name in sorted(given - allowed):
         raise InputError(f"{path}: the option {name} does not apply to {options.format} files.")
     if {"labels", "tags"} <= given and apart is None:
@@ -197,34 +175,7 @@ def _check_together(source: Any, options: Options, given: set[str]) -> None:
             raise InputError(f"{path}: {name} needs tags, the name of the column of tags.")
 
 
-def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
-
-
-def _suffix_format(path: Path) -> str | None:
-    suffix = _unpacked(path).suffix.lower()
-    return next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
-
-
-def source_format(source: Any) -> str:
-    if in_memory(source):
-        # An array of objects, such as pandas gives with pd.NA, is read cell by cell.
-        is_frame = hasattr(source, "iloc") or (source.dtype == object and source.ndim in (1, 2))
-        return "DataFrame" if is_frame else "array"
-    if found := _suffix_format(source):
-        return found
-    if source.suffix.lower() == ".zip":
-        return "arff"  # as the public collections pack their datasets
-    if source.suffix.lower() in (".xls", ".ods"):
-        raise InputError(
-            f"{source}: this kind of spreadsheet is not read. Save it as .xlsx or CSV."
-        )
-    raise InputError(
-        f"{source}: the suffix names no known format. Set format to one of {', '.join(FORMATS)}."
-    )
-
-
-def _near(name: str, source: Any) -> Path:
+def named_file(name: str, source: Any) -> Path:
     """A file that an option names: in the working folder, or else beside the data."""
     named = Path(name).expanduser()
     beside = source_name(source).parent / named
@@ -235,51 +186,9 @@ def labels_apart(source: Any, options: Options) -> Any:
     """The file, frame or array that holds the labels, if they are not with the features."""
     if in_memory(options.labels):
         return options.labels
-    if not isinstance(options.labels, str) or not _suffix_format(Path(options.labels)):
+    if not isinstance(options.labels, str) or not suffix_format(Path(options.labels)):
         return None
-    file = _near(options.labels, source)
+    file = named_file(options.labels, source)
     if {options.format, source_format(file)} & {"svmlight", "mat"}:
         raise InputError(f"{source_name(source)}: svmlight and .mat files hold their own labels.")
     return file
-
-
-def like_file(
-    source: Any, options: Options, given: Mapping[str, Any]
-) -> tuple[Path, dict[str, Any]] | None:
-    """The file that `like` names, and those of the given options that it is read with."""
-    if not isinstance(options.like, str):
-        return None
-    file = _near(options.like, source)
-    file_format = _suffix_format(file) or ("arff" if in_memory(source) else str(options.format))
-    if file_format == "numpy":
-        return file, {}
-    if labels_apart(source, options) is not None:
-        raise InputError(f"{file}: with labels in a file of their own, like must be a saved .npz.")
-    shared = given.keys() & {"labels", *_FORMAT_OPTIONS[file_format]}
-    return file, {"format": file_format, **{name: given[name] for name in shared}}
-
-
-def label_file(path: Path, options: Options) -> Path | None:
-    """The Mulan XML file that names the labels, or the file that holds them, if there is one."""
-    if in_memory(options.labels):
-        return None
-    if isinstance(options.labels, str) and options.labels.lower().endswith(".xml"):
-        return _near(options.labels, path)
-    if apart := labels_apart(path, options):
-        return apart
-    if options.format != "arff" or options.labels or options.tags:
-        return None
-    data = _unpacked(path)
-    stem = data.stem if data.suffix.lower() == ".arff" else data.name
-    # Mulan's parts of a dataset share one XML file.
-    stems = stem, re.sub(r"([-_](train|test|sparse))+$", "", stem)
-    candidates = (path.parent / (name + suffix) for name in stems for suffix in (".xml", ".XML"))
-    return next((candidate for candidate in candidates if candidate.is_file()), None)
-
-
-def source_files(path: str | Path, options: Mapping[str, Any]) -> list[Path]:
-    """The data file, and every other that `load` would read with it. Checks the options."""
-    data = Path(path).expanduser()
-    parsed = parse_options(data, options)
-    labels, first = label_file(data, parsed), like_file(data, parsed, options)
-    return [data, *([labels] if labels else []), *(source_files(*first) if first else [])]

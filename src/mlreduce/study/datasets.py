@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mlreduce.datasets.catalogue import catalogue, locate, missing_message
 from mlreduce.datasets.generated import GENERATED, GENERATOR_VERSION
-from mlreduce.datasets.options import source_files
+from mlreduce.datasets.source_files import source_files
 from mlreduce.errors import InputError, unknown
 from mlreduce.results.storage import load_json
 from mlreduce.study.config import Config

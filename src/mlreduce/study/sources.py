@@ -10,7 +10,7 @@ from mlreduce.datasets.dataset import load_dataset, missing_values, save_dataset
 from mlreduce.datasets.download import fetch
 from mlreduce.datasets.generated import generate
 from mlreduce.datasets.load import load
-from mlreduce.datasets.options import source_files
+from mlreduce.datasets.source_files import source_files
 from mlreduce.errors import InputError
 from mlreduce.results.storage import save_json
 from mlreduce.sizes import training_bytes

@@ -10,7 +10,7 @@ from mlreduce.datasets.readers.cells import number
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
+from mlreduce.datasets.readers.table import Column, RawTable, SparseRows, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size, text_lines
 
 CellReader = Callable[[str], float]
@@ -106,7 +106,7 @@ def _sparse_row(words: list[str], width: int, line: int) -> tuple[list[int], lis
     return indices, values
 
 
-def read_arff(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_arff(path: Path, request: Request) -> tuple[RawTable, Roles]:
     check_text_size(path, request)
     lines = enumerate(text_lines(path, request), start=1)
     header = read_header(lines)
@@ -131,5 +131,5 @@ def read_arff(path: Path, request: Request) -> tuple[Table, Roles]:
             cause = f"{shown(unquote(word))} in the column {shown(names[index])} {fault}."
             raise Fault(cause, line) from None
         rows.add(line, indices, values)
-    table = Table(header.columns, rows.matrix(len(names)).tocsc(), rows.lines, written_sparse)
+    table = RawTable(header.columns, rows.matrix(len(names)).tocsc(), rows.lines, written_sparse)
     return table, roles

@@ -10,15 +10,14 @@ from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset, compact
 from mlreduce.datasets.layout import Input, Layout
-from mlreduce.datasets.readers.alike import code_like
 from mlreduce.datasets.readers.counters import warn_of_counters
 from mlreduce.datasets.readers.faults import Fault, notify, shown
 from mlreduce.datasets.readers.labels import labels_from_columns, unknown_labels
 from mlreduce.datasets.readers.limits import check_limit
-from mlreduce.datasets.readers.nominals import Coding, code_column, plain_input
+from mlreduce.datasets.readers.nominals import Coding, code_column, code_like, plain_input
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 from mlreduce.datasets.readers.tags import labels_from_tags
 from mlreduce.datasets.readers.words import count_words
 
@@ -59,7 +58,7 @@ def _encoded(path: Path, coding: Coding, codes: np.ndarray) -> sparse.csc_matrix
 
 
 def _coded(
-    path: Path, table: Table, index: int, roles: Roles
+    path: Path, table: RawTable, index: int, roles: Roles
 ) -> tuple[Input, sparse.spmatrix] | None:
     like = roles.like.get(index)
     if index in roles.text:
@@ -72,7 +71,7 @@ def _coded(
     return (found[0].source, _encoded(path, *found)) if found else None
 
 
-def _plain_inputs(table: Table, roles: Roles) -> dict[int, Input]:
+def _plain_inputs(table: RawTable, roles: Roles) -> dict[int, Input]:
     """The columns whose cells are the feature's values already."""
     plain = {}
     for index in roles.features:
@@ -84,7 +83,7 @@ def _plain_inputs(table: Table, roles: Roles) -> dict[int, Input]:
     return plain
 
 
-def _features(path: Path, table: Table, roles: Roles) -> tuple[sparse.csr_matrix, list[Input]]:
+def _features(path: Path, table: RawTable, roles: Roles) -> tuple[sparse.csr_matrix, list[Input]]:
     plain = _plain_inputs(table, roles)
     if not roles.like:
         warn_of_counters(path, table, plain)
@@ -108,7 +107,7 @@ def _features(path: Path, table: Table, roles: Roles) -> tuple[sparse.csr_matrix
     return sparse.hstack(blocks, format="csc").tocsr(), inputs
 
 
-def assemble_labels(path: Path, table: Table, roles: Roles, request: Request) -> Labels:
+def assemble_labels(path: Path, table: RawTable, roles: Roles, request: Request) -> Labels:
     if roles.tags is not None:
         return Labels(*labels_from_tags(path, table, roles.tags, request))
     if not roles.labels:
@@ -116,7 +115,7 @@ def assemble_labels(path: Path, table: Table, roles: Roles, request: Request) ->
     return Labels(*labels_from_columns(table, roles.labels, request.template is not None))
 
 
-def assemble(path: Path, table: Table, roles: Roles, request: Request) -> Dataset:
+def assemble(path: Path, table: RawTable, roles: Roles, request: Request) -> Dataset:
     labels = assemble_labels(path, table, roles, request)
     X, inputs = _features(path, table, roles)
     names = [name for column in inputs for name in column.feature_names]

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from mlreduce.datasets.readers.faults import notify, shown
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 
 _TELLING_NAME = re.compile(r"(?i:unnamed: \d+|index|level_0|row|no\.?|#|(.*[\W_])?id)|.*[a-z]I[dD]")
 # In fewer rows, a measurement may well take each value once.
 _MIN_ROWS_BY_NAME, _MIN_ROWS_BY_VALUES = 3, 10
 
 
-def warn_of_counters(path: Path, table: Table, indices: Iterable[int]) -> None:
+def warn_of_counters(path: Path, table: RawTable, indices: Iterable[int]) -> None:
     """They stay features, because a year or a dose may look the same."""
     stored = np.diff(table.cells.indptr)
     for index in indices:

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from mlreduce.datasets.options import Options
 from mlreduce.datasets.quoting import unguarded
-from mlreduce.datasets.readers.cells import is_missing, truth
+from mlreduce.datasets.readers.cells import are_positions, is_missing, loose, truth
 from mlreduce.datasets.readers.faults import Fault
 from mlreduce.datasets.readers.limits import LIMITS, check_limit
-from mlreduce.datasets.readers.names import are_positions, loose
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.table import check_names
 from mlreduce.datasets.readers.text import text_lines

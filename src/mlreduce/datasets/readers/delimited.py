@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import dropwhile
 from pathlib import Path
 
-from mlreduce.datasets.readers.cells import is_missing
+from mlreduce.datasets.readers.cells import are_positions, is_missing
 from mlreduce.datasets.readers.csv_header import Record, find_header, long_cells, records
 from mlreduce.datasets.readers.decimals import NumberReader
 from mlreduce.datasets.readers.faults import Fault, notify
-from mlreduce.datasets.readers.names import are_positions
 from mlreduce.datasets.readers.nominals import not_a_number
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, SparseRows, Table, TextCodes, ragged_row
+from mlreduce.datasets.readers.table import Column, RawTable, SparseRows, TextCodes, ragged_row
 from mlreduce.datasets.readers.text import check_text_size
 
 CellReader = Callable[[str, int], float]
@@ -92,7 +91,7 @@ def _rows(path: Path, source: Iterable[Record], first_line: int, width: int) -> 
         notify(path, f"line {last[0]} may be a summary, yet it is read as a row.")
 
 
-def read_delimited(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_delimited(path: Path, request: Request) -> tuple[RawTable, Roles]:
     check_text_size(path, request)
     with long_cells():
         separator, line, names = find_header(path, request)
@@ -107,7 +106,7 @@ def read_records(
     header_line: int,
     source: Iterable[Record],
     numbers: NumberReader,
-) -> tuple[Table, Roles]:
+) -> tuple[RawTable, Roles]:
     unnamed = [index for index, name in enumerate(names) if not name]
     roles = assign_roles(path, request, names, ignored=unnamed, line=header_line)
     columns = [Column(name) for name in names]
@@ -135,4 +134,4 @@ def read_records(
             "0, 1, … in the first row are read as names. If they are data, set header to false.",
         )
     cells_read = rows.matrix(len(names)).tocsc()
-    return Table(columns, cells_read, rows.lines, row_names=row_names), roles
+    return RawTable(columns, cells_read, rows.lines, row_names=row_names), roles

@@ -25,7 +25,7 @@ from mlreduce.datasets.readers.faults import Fault, some
 from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 from mlreduce.errors import unknown
 
 
@@ -89,7 +89,7 @@ def _records(path: Path, request: Request) -> Iterator[Record]:
                 yield line, cells
 
 
-def read_excel(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_excel(path: Path, request: Request) -> tuple[RawTable, Roles]:
     try:
         with zipfile.ZipFile(path) as archive:
             check_limit("bytes", sum(member.file_size for member in archive.infolist()))

@@ -15,7 +15,7 @@ from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, Table, TextCodes, check_names, place_of
+from mlreduce.datasets.readers.table import Column, RawTable, TextCodes, check_names, place_of
 from mlreduce.datasets.readers.text import check_text_size, text_lines
 
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
@@ -70,7 +70,7 @@ def _cells(
 
 def read_frame(
     path: Path, request: Request, content: Any, lines: Sequence[int] | None = None
-) -> tuple[Table, Roles]:
+) -> tuple[RawTable, Roles]:
     frame = pd.DataFrame(content)  # a Series or an array of objects is welcome too
     if frame.columns.nlevels > 1:
         raise Fault("the columns have names of several levels. Give each one name.")
@@ -92,12 +92,12 @@ def read_frame(
         ends.append(ends[-1] + len(rows[-1]))
         check_limit("non-zero values", ends[-1])
     parts = np.concatenate(values), np.concatenate(rows), ends
-    table = Table(columns, sparse.csc_matrix(parts, frame.shape, dtype=float), lines)
+    table = RawTable(columns, sparse.csc_matrix(parts, frame.shape, dtype=float), lines)
     table.row_names = frame.index
     return table, roles
 
 
-def read_parquet(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_parquet(path: Path, request: Request) -> tuple[RawTable, Roles]:
     import pyarrow
 
     check_limit("bytes", path.stat().st_size)
@@ -115,7 +115,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def read_json_lines(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_json_lines(path: Path, request: Request) -> tuple[RawTable, Roles]:
     """Line by line, because pandas names no line in its errors and turns some texts into dates."""
     check_text_size(path, request)
     records, lines, names = [], [], set[str]()

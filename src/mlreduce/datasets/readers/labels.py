@@ -7,7 +7,7 @@ import numpy as np
 from mlreduce.datasets.readers.cells import is_missing, truth
 from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_label_shape
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 
 _NOT_BINARY = "Labels are 0/1, yes/no or true/false."
 
@@ -31,7 +31,7 @@ def binary_labels(
     return (cells == 1).astype(np.int32, order="C")
 
 
-def _label_cells(table: Table, index: int) -> np.ndarray:
+def _label_cells(table: RawTable, index: int) -> np.ndarray:
     column, cells = table.columns[index], table.column_cells(index)
     if column.values is None:
         return cells
@@ -50,7 +50,7 @@ def _label_cells(table: Table, index: int) -> np.ndarray:
 
 
 def labels_from_columns(
-    table: Table, indices: list[int], may_be_unknown: bool
+    table: RawTable, indices: list[int], may_be_unknown: bool
 ) -> tuple[np.ndarray, list[str]]:
     check_label_shape(table.n_rows, len(indices))
     names = [table.columns[index].name for index in indices]

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
-from mlreduce.datasets.options import Options, label_file
+from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.faults import Fault, reading
 from mlreduce.datasets.readers.limits import LIMITS, check_limit
 from mlreduce.datasets.readers.text import open_member, zip_members
+from mlreduce.datasets.source_files import label_file
 
 
 def xml_names(stream: IO[bytes]) -> list[str]:

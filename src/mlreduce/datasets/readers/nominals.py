@@ -1,4 +1,4 @@
-"""How a column of categories or text becomes numeric features."""
+"""How a column of categories becomes features: in a first file, and alike in a second."""
 
 import re
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 
 from mlreduce.datasets.layout import Input, Kind
 from mlreduce.datasets.readers.cells import folded, is_missing, looks_numeric, number, truth
-from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown
-from mlreduce.datasets.readers.table import Column, Table
+from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown, some
+from mlreduce.datasets.readers.table import Column, RawTable
 
 # In fewer rows, a real category may well differ in each.
 MIN_IDENTIFIER_ROWS = 20
@@ -69,7 +69,7 @@ def _from_texts(name: str, texts: list[str | None], ignore_case: bool) -> Coding
     return _categorical(name, [spelling[key] for key in category_of], category_of_code, kind)
 
 
-def _inferred(path: Path, table: Table, index: int, codes: np.ndarray) -> Coding:
+def _inferred(path: Path, table: RawTable, index: int, codes: np.ndarray) -> Coding:
     """Text that nothing declares nominal is taken as such only if it can be nothing else."""
     name, values = table.columns[index].name, table.columns[index].values or []
     texts = [None if is_missing(text) else text.strip() for text in values]
@@ -113,7 +113,7 @@ def _is_identifier(column: Column, codes: np.ndarray) -> bool:
 
 
 def code_column(
-    path: Path, table: Table, index: int, forced_nominal: bool
+    path: Path, table: RawTable, index: int, forced_nominal: bool
 ) -> tuple[Coding, np.ndarray] | None:
     """The coding of a column and each row's code (−1 if missing); None for an identifier."""
     column, (values, codes) = table.columns[index], table.texts(index)
@@ -141,3 +141,50 @@ def code_column(
         texts = [None if text in ("", "?") else text for text in column.values]
         return _from_texts(column.name, texts, ignore_case=False), codes
     return _inferred(path, table, index, codes), codes
+
+
+# For each distinct text: the feature that it sets, and to what. None if the text is new.
+Meaning = tuple[int, float] | None
+_MISSING = 0, np.nan
+
+
+def _amount(text: str, like: Input) -> Meaning:
+    value = truth(text)
+    if is_missing(text):
+        return _MISSING
+    return None if value is None or (like.kind == "yes/no" and value not in (0, 1)) else (0, value)
+
+
+def _categories(texts: list[str], like: Input, numeric: bool) -> list[Meaning]:
+    known = dict.fromkeys(like.others, (0, 0.0))
+    known |= {value: (slot, 1.0) for slot, value in enumerate(like.values)}
+    if numeric:  # the file has lost the spelling, as of the postcode 01234
+        by_number = {number(value): meaning for value, meaning in known.items()}
+        return [known.get(text) or by_number.get(number(text)) for text in texts]
+    if like.kind == "exact categories":
+        return [known.get(text, _MISSING if text in ("", "?") else None) for text in texts]
+    similar = {folded(value): meaning for value, meaning in known.items()}
+    return [
+        known.get(text) or (_MISSING if is_missing(text) else similar.get(folded(text)))
+        for text in texts
+    ]
+
+
+def code_like(path: Path, table: RawTable, index: int, like: Input) -> tuple[Coding, np.ndarray]:
+    """The coding, and each row's code (−1 if missing)."""
+    texts, codes = table.texts(index)
+    if like.kind in ("number", "yes/no"):
+        meanings = [_amount(text, like) for text in texts]
+    else:
+        meanings = _categories(texts, like, numeric=table.columns[index].values is None)
+    unseen = [code for code in np.unique(codes) if code >= 0 and meanings[code] is None]
+    if unseen and like.kind == "number":
+        raise not_a_number(texts[unseen[0]], like.name, table.place((codes == unseen[0]).argmax()))
+    if unseen:
+        notify(
+            path,
+            f"{shown(like.name)} has categories that the first dataset lacks, which are 0 in all "
+            f"its features: {some([texts[code] for code in unseen])}.",
+        )
+    slots, values = zip(*(meaning or (0, 0.0) for meaning in [*meanings, _MISSING]), strict=True)
+    return Coding(like, np.array(slots), np.array(values)), codes

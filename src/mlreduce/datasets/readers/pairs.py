@@ -8,26 +8,25 @@ from typing import Any
 import numpy as np
 
 from mlreduce.datasets.dataset import Dataset
+from mlreduce.datasets.formats import source_format, source_name
 from mlreduce.datasets.layout import Layout
-from mlreduce.datasets.options import source_format, source_name
 from mlreduce.datasets.readers.assemble import Labels, assemble, assemble_labels
-from mlreduce.datasets.readers.cells import is_missing, number, truth
+from mlreduce.datasets.readers.cells import find_columns, has_column, is_missing, number, truth
 from mlreduce.datasets.readers.faults import Fault, notify, reading, shown, some
 from mlreduce.datasets.readers.matrices import labels_like, matrices_like, numbered
-from mlreduce.datasets.readers.names import find_columns, has_column
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, labels_by_position
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 
-Parsed = Dataset | tuple[Table, Roles]
+Parsed = Dataset | tuple[RawTable, Roles]
 
 
-def _values(table: Table, index: int) -> list[str]:
+def _values(table: RawTable, index: int) -> list[str]:
     texts, codes = table.texts(index)
     return [texts[code] if code >= 0 else "" for code in codes]
 
 
-def _keys(table: Table, roles: Roles) -> dict[str, int]:
+def _keys(table: RawTable, roles: Roles) -> dict[str, int]:
     """The columns that differ in every row, and so identify the rows."""
     keys = {}
     for index in [*roles.labels, *roles.keys]:
@@ -43,7 +42,7 @@ def _keys(table: Table, roles: Roles) -> dict[str, int]:
     return keys
 
 
-def _check_order(features: Table, roles: Roles, labels: Table, other: Path) -> None:
+def _check_order(features: RawTable, roles: Roles, labels: RawTable, other: Path) -> None:
     advice = "The rows must be the same, and in the same order."
     label_columns = [column.name for column in labels.columns]
     for index in roles.keys:

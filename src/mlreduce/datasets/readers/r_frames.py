@@ -11,7 +11,7 @@ from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.r_stream import Packed, RObject, parse_r_file
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, Table, TextCodes
+from mlreduce.datasets.readers.table import Column, RawTable, TextCodes
 
 _LATIN1_FLAG = 1 << 2
 
@@ -66,7 +66,7 @@ def _column(name: str, node: RObject) -> tuple[Column, Packed]:
     return column, cells
 
 
-def _table(frame: RObject, used: set[int]) -> Table:
+def _table(frame: RObject, used: set[int]) -> RawTable:
     names = _attribute(frame, "names")
     read = {index: _column(names[index], frame.value[index]) for index in used}
     lengths = {cells.length for _, cells in read.values()}
@@ -82,7 +82,7 @@ def _table(frame: RObject, used: set[int]) -> Table:
         np.concatenate([cells.rows for cells in packed]),
         np.cumsum([0, *(len(cells.rows) for cells in packed)]),
     )
-    return Table(list(columns), sparse.csc_matrix(parts, shape=(lengths.pop(), len(names))))
+    return RawTable(list(columns), sparse.csc_matrix(parts, shape=(lengths.pop(), len(names))))
 
 
 def _positions(node: RObject, width: int) -> list[int]:
@@ -92,7 +92,7 @@ def _positions(node: RObject, width: int) -> list[int]:
     return sorted(int(position) - 1 for position in positions)
 
 
-def read_r(path: Path, request: Request) -> tuple[Table, Roles]:
+def read_r(path: Path, request: Request) -> tuple[RawTable, Roles]:
     content = parse_r_file(path)
     objects = list(_pairs(content).values()) or [content]
     usable = [node for node in objects if {"mldr", "data.frame"} & {*_attribute(node, "class")}]

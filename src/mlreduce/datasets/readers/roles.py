@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mlreduce.datasets.layout import Input, Layout
 from mlreduce.datasets.options import Options
+from mlreduce.datasets.readers.cells import are_positions, find_columns, has_column, loose, present
 from mlreduce.datasets.readers.faults import Fault, notify, shown, some
 from mlreduce.datasets.readers.mulan import mulan_labels
-from mlreduce.datasets.readers.names import are_positions, find_columns, has_column, loose, present
 from mlreduce.datasets.readers.request import Request
 
 Stated = Sequence[int] | int | Fault  # the labels that a file names or counts, or why it fails to

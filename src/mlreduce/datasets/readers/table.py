@@ -37,7 +37,7 @@ class TextCodes(dict[str, int]):
 
 
 @dataclass
-class Table:
+class RawTable:
     columns: list[Column]
     cells: sparse.csc_matrix  # NaN where missing
     lines: Sequence[int] | None = None  # of each row, in a text file

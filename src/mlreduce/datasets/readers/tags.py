@@ -10,7 +10,7 @@ from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops
 from mlreduce.datasets.readers.labels import binary_labels, unknown_labels
 from mlreduce.datasets.readers.limits import check_label_shape
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 from mlreduce.datasets.readers.tag_cells import Cell, Tag, find_separator, open_cells, split
 
 _BOOLEANS = {"true": 1.0, "false": 0.0}
@@ -20,7 +20,7 @@ _BOOLEANS = {"true": 1.0, "false": 0.0}
 class _Column:
     """The tags of each distinct cell, and the cell of each row."""
 
-    table: Table
+    table: RawTable
     codes: np.ndarray
     tags: list[list[Tag]]
 
@@ -37,7 +37,7 @@ def _marked_missing(text: str, place: str | None) -> Fault:
     )
 
 
-def _parse(table: Table, texts: list[str], codes: np.ndarray, request: Request) -> _Column:
+def _parse(table: RawTable, texts: list[str], codes: np.ndarray, request: Request) -> _Column:
     column = _Column(table, codes, [])
     known = set(map(folded, request.template.label_names)) if request.template else set()
     markers = {code for code, text in enumerate(texts) if text and is_missing(text)}
@@ -117,7 +117,7 @@ def _from_names(path: Path, column: _Column, request: Request) -> tuple[np.ndarr
 
 
 def labels_from_tags(
-    path: Path, table: Table, index: int, request: Request
+    path: Path, table: RawTable, index: int, request: Request
 ) -> tuple[np.ndarray, list[str], bool]:
     """Y, its names, and whether the cells were vectors. An empty cell is a row without labels.
 

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from mlreduce.datasets.options import FORMATS, Options
+from mlreduce.datasets.formats import FORMATS
+from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.faults import Fault
 from mlreduce.datasets.readers.limits import check_limit
 

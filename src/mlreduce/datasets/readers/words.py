@@ -8,11 +8,11 @@ from scipy import sparse
 
 from mlreduce.datasets.layout import Input
 from mlreduce.datasets.readers.faults import Fault, notify, shown
-from mlreduce.datasets.readers.table import Table
+from mlreduce.datasets.readers.table import RawTable
 
 
 def count_words(
-    path: Path, table: Table, index: int, like: Input | None
+    path: Path, table: RawTable, index: int, like: Input | None
 ) -> tuple[Input, sparse.csr_matrix]:
     """Plain counts: pruning or weighting would learn from rows that may become test rows."""
     from sklearn.feature_extraction.text import CountVectorizer  # takes a second to import
