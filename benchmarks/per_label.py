@@ -7,10 +7,10 @@ import numpy as np
 from timing import dataset, print_ratios, seconds
 
 from mlreduce import BinaryRelevance, Dataset, MLkNN
-from mlreduce.selection.evolution.blocks import block_fitness
-from mlreduce.selection.evolution.chc import evolve
-from mlreduce.selection.evolution.chromosomes import undersampling
-from mlreduce.selection.evolution.per_label import coevolve
+from mlreduce.reducers.paris.blocks import block_fitness
+from mlreduce.reducers.paris.chc import evolve
+from mlreduce.reducers.paris.chromosomes import undersampling
+from mlreduce.reducers.paris.per_label import coevolve
 from mlreduce.validation import canonical
 
 

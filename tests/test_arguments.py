@@ -88,11 +88,10 @@ def test_new_settings_wait_for_the_next_fit(estimator, change):
     assert not np.array_equal(answer(X), before)
 
 
-def test_the_compact_model_tunes_its_vote_on_first_use():
+def test_the_compact_model_predicts_after_fit_resample():
     model = mr.CompactMLkNN(random_state=0)
     expected = clone(model).fit(X, Y).predict(X)
     model.fit(X[:40], Y[:40]).fit_resample(X, Y)
-    assert "index_" not in vars(model)
     np.testing.assert_array_equal(model.set_params(k=1).predict(X), expected)
 
 

@@ -8,7 +8,7 @@ from weka_answers import FILE, KINDS, TRAINING_ROWS, ask_weka, checksum, problem
 
 import mlreduce as mr
 from mlreduce.kernels.bits import pack, unpack
-from mlreduce.selection.evolution.tree_fitness import TreeFitness
+from mlreduce.reducers.paris.tree_fitness import TreeFitness
 from mlreduce.validation import canonical
 
 ANSWERS = json.loads(FILE.read_text())

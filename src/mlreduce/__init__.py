@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from mlreduce.moved import OldNames
+from mlreduce.migrations.modules import OldNames
 
 __version__ = "0.1.0"
 
@@ -33,28 +33,28 @@ HOMES = {
     "MLARAM": "classifiers.mlaram",
     "IBLRML": "classifiers.iblr",
     "CalibratedLabelRanking": "classifiers.label_ranking",
-    "PARIS": "selection.paris",
-    "InstanceSelection": "selection.instance_selection",
-    "COOP": "selection.coop",
-    "HDLSSm": "selection.local_sets",
-    "HDLSBo": "selection.local_sets",
-    "RUS": "selection.undersampling",
-    "MLeNN": "selection.editing",
-    "EditedKNN": "selection.editing",
-    "RandomSelection": "selection.random_rows",
-    "CompactMLkNN": "selection.compact",
-    "BRENN": "selection.br_enn",
-    "BRCNN": "selection.cnn",
-    "LPCNN": "selection.cnn",
-    "MLTL": "selection.mltl",
-    "MLUL": "selection.mlul",
-    "KMeansPrototypes": "prototypes.kmeans",
-    "MChen": "prototypes.mchen",
-    "MRHC": "prototypes.mrhc",
-    "MRSP1": "prototypes.mrsp1",
-    "MRSP3": "prototypes.mrsp3",
+    "PARIS": "reducers.paris.selector",
+    "InstanceSelection": "reducers.rows.instance_selection",
+    "COOP": "reducers.rows.coop",
+    "HDLSSm": "reducers.rows.local_sets",
+    "HDLSBo": "reducers.rows.local_sets",
+    "RUS": "reducers.rows.undersampling",
+    "MLeNN": "reducers.rows.editing",
+    "EditedKNN": "reducers.rows.editing",
+    "RandomSelection": "reducers.rows.random_rows",
+    "CompactMLkNN": "reducers.rows.compact",
+    "BRENN": "reducers.rows.br_enn",
+    "BRCNN": "reducers.rows.cnn",
+    "LPCNN": "reducers.rows.cnn",
+    "MLTL": "reducers.rows.mltl",
+    "MLUL": "reducers.rows.mlul",
+    "KMeansPrototypes": "reducers.prototypes.kmeans",
+    "MChen": "reducers.prototypes.mchen",
+    "MRHC": "reducers.prototypes.mrhc",
+    "MRSP1": "reducers.prototypes.mrsp1",
+    "MRSP3": "reducers.prototypes.mrsp3",
     "DistilledClassifier": "distillation.classifier",
-    "FeatureRanker": "ranking.ranker",
+    "FeatureRanker": "reducers.features.ranker",
 }
 _MODULES = ("metrics", "stats")
 __all__ = [*HOMES, *_MODULES]

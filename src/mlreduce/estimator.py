@@ -1,14 +1,14 @@
-"""What every estimator shares, whether it classifies or ranks."""
+"""What every estimator shares, whether it classifies or reduces."""
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import signature
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
-from mlreduce.validation import check_integer
+from mlreduce.validation import Features, check_integer, training_features, training_labels
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -25,6 +25,11 @@ def takes_y(method: Method) -> Method:
     return cast(Method, either)
 
 
+def is_ours(estimator: Any) -> bool:
+    """False for a user's subclass too, whose overridden methods must be the ones that run."""
+    return type(estimator).__module__.startswith("mlreduce.")
+
+
 class Estimator(BaseEstimator):
     def check_settings(self) -> None:
         """Raise ValueError for an argument that no data could make right. Compiles nothing."""
@@ -39,8 +44,17 @@ class Estimator(BaseEstimator):
         if hasattr(inner, "check_settings"):
             inner.check_settings()  # type: ignore[union-attr]
 
+    def _training_data(self, X: Any, Y: Any) -> tuple[Features, np.ndarray]:
+        """Check the settings, X and Y. Y becomes a boolean matrix."""
+        self.check_settings()
+        X = training_features(self, X)
+        return X, self._training_labels(Y, X.shape[0])
+
+    def _training_labels(self, Y: Any, rows: int) -> np.ndarray:
+        return training_labels(Y, rows)[0]
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # An argument that is younger than a pickle takes its default.
-        arguments = signature(type(self)).parameters.values()
-        defaults = {each.name: each.default for each in arguments if each.default is not each.empty}
-        super().__setstate__(defaults | state)
+        from mlreduce.migrations.estimators import upgrade
+
+        super().__setstate__(state)
+        upgrade(self)

@@ -32,9 +32,26 @@ def as_dense(X: Features) -> np.ndarray:
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
+def _text_column(X: Any) -> str:
+    for name, column in X.items() if hasattr(X, "columns") and hasattr(X, "items") else ():
+        try:
+            np.asarray(column, dtype=float)
+        except (TypeError, ValueError):
+            return f"column {name!r}"
+    return "a column"
+
+
 def _features(estimator: Any, X: Any, reset: bool) -> Features:
     floats = (np.float64, np.float32)
-    X = validate_data(estimator, X, accept_sparse="csr", dtype=floats, reset=reset)
+    try:
+        X = validate_data(estimator, X, accept_sparse="csr", dtype=floats, reset=reset)
+    except ValueError as error:
+        if "could not convert string" not in str(error):
+            raise
+        raise ValueError(
+            f"X must hold numbers, but {_text_column(X)} holds text ({error}). Drop it, or read "
+            "the table with mlreduce.load, which encodes categories and the columns under text=."
+        ) from error
     return canonical(X) if sparse.issparse(X) else X
 
 

@@ -12,7 +12,7 @@ import mlreduce as mr
 from mlreduce.neighbours.dense import DenseSearch
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.inverted import InvertedSearch
-from mlreduce.neighbours.space import METRICS, RESOLUTION, Space
+from mlreduce.neighbours.space import DISTANCES, RESOLUTION, Space
 from mlreduce.validation import canonical
 
 
@@ -54,7 +54,7 @@ def all_distances(index, X, own):
     seed=st.integers(0, 10**6),
     kind=st.sampled_from(["real", "coarse", "tight", "sparse"]),
     rows=st.sampled_from([1, 7, 64, 130, 600]),
-    metric=st.sampled_from(METRICS),
+    metric=st.sampled_from(DISTANCES),
     k=st.sampled_from([1, 10, 75, 250]),
     queries=st.sampled_from(["stored", "shuffled", "new"]),
     n_jobs=st.sampled_from([1, 1, 3]),
@@ -82,7 +82,7 @@ def test_lists_are_the_start_of_all_sorted_distances(seed, kind, rows, metric, k
     assert (found[:, rows:] == -1).all()
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 @pytest.mark.parametrize(("kind", "search"), [("real", DenseSearch), ("sparse", InvertedSearch)])
 def test_storage_and_batches_change_no_distance(kind, search, metric):
     X = generated(kind, np.random.default_rng(1), 700).astype(np.float32)

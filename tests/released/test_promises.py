@@ -2,13 +2,11 @@
 
 import json
 import re
-from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
 
-from mlreduce.moved import MOVED
 from mlreduce.paths import PROJECT
 from mlreduce.results.tables import COLUMNS
 from mlreduce.study.plan import Plan
@@ -18,7 +16,7 @@ NAMES = """
 :Dataset :load :InputError :metrics.f1_scores :metrics.ranking_scores :stats.wilcoxon
 .datasets.dataset:load_dataset .ranking.ranker:top_features .report.build:make
 .report.names:CHARACTERISTICS .report.notebook:open_study .report.notebook:show
-.report.study:load_study .study.fitting:Record
+.report.study:load_study
 """
 METHODS = """
 ml-knn ml-knn-paris ml-knn-paris-lk ml-knn-is coop hdlsbo rus br br-paris cc cc-paris lp rakel-d
@@ -33,14 +31,6 @@ ml-knn-paris-lk-per-label br-paris-per-label
 @pytest.mark.parametrize("name", NAMES.split())
 def test_a_documented_name_imports(name):
     assert callable(found := resolve_name(f"mlreduce{name}")) or len(found)
-
-
-@pytest.mark.parametrize("old", MOVED)
-def test_a_moved_module_holds_what_its_new_home_does(old):
-    home = import_module(f"mlreduce.{MOVED[old].split()[0]}")
-    names = [name for name in vars(home) if not name.startswith("_")]
-    assert names
-    assert all(getattr(import_module(f"mlreduce.{old}"), n) is getattr(home, n) for n in names)
 
 
 def test_every_method_id_and_config_key_gives_its_jobs(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ from mlreduce.paths import PROJECT
 from mlreduce.report.build import make
 from mlreduce.report.study import load_study
 from mlreduce.results.folder import load_folder
+from mlreduce.results.records import Record
 from mlreduce.results.tables import REQUIRED, STAGE_TABLES
 from mlreduce.study.collect import publish
 from mlreduce.study.first_version import keep_first_version
@@ -63,8 +64,6 @@ def test_the_reference_is_reused_whole_from_any_folder():
 
 
 def test_released_files_open(released):
-    from mlreduce.study.fitting import Record
-
     (converted,) = Path("data/converted").glob("table.*.npz")
     data, now = load_dataset(converted), mr.load("table.csv", labels=["x", "y"])
     np.testing.assert_array_equal(data.Y, now.Y)

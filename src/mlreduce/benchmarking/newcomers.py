@@ -14,9 +14,9 @@ from mlreduce.benchmarking.given import as_spec
 from mlreduce.errors import InputError
 from mlreduce.methods import DECLARED, Method
 from mlreduce.methods.specs import build
-from mlreduce.prototypes.base import PrototypeGenerator
-from mlreduce.ranking.ranker import FeatureRanker
-from mlreduce.selection.base import RowSelector
+from mlreduce.reducers.features.ranker import FeatureRanker
+from mlreduce.reducers.prototypes.base import PrototypeGenerator
+from mlreduce.reducers.rows.base import RowSelector
 from mlreduce.study.config import Config
 
 Methods = Mapping[str, Any] | Method | Iterable[Method]

@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
 from mlreduce.estimator import Estimator
-from mlreduce.validation import Features, query_features, training_features, training_labels
+from mlreduce.validation import Features, query_features, training_labels
 
 
 class MultiLabelClassifier(ClassifierMixin, Estimator):
@@ -18,20 +18,13 @@ class MultiLabelClassifier(ClassifierMixin, Estimator):
     After a vector of two classes, they are those of scikit-learn's binary classifiers.
     """
 
-    def _training_data(self, X: Any, Y: Any) -> tuple[Features, np.ndarray]:
-        self.check_settings()
-        X = training_features(self, X)
-        labels, self.classes_ = training_labels(Y, X.shape[0])
+    def _training_labels(self, Y: Any, rows: int) -> np.ndarray:
+        labels, self.classes_ = training_labels(Y, rows)
         self.n_labels_ = labels.shape[1]
         self.__dict__.pop("label_names_", None)
         if hasattr(Y, "columns"):
             self.label_names_ = list(getattr(Y, "column_names", Y.columns))
-        return X, labels
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if isinstance(state.get("classes_"), list):
-            state["classes_"] = np.array(state["classes_"], dtype=np.int32)
-        super().__setstate__(state)
+        return labels
 
     def _confidence(self, X: Features) -> np.ndarray:
         raise NotImplementedError

@@ -6,17 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.classifiers.distance_choice import space_for
 from mlreduce.estimator import takes_y
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.lookup import NeighbourLookup
-from mlreduce.neighbours.space import METRICS
+from mlreduce.neighbours.space import DISTANCES
 from mlreduce.validation import (
     Features,
     Matrix,
     check_integer,
     check_option,
-    scale_features,
     usable_neighbours,
 )
 
@@ -42,7 +41,7 @@ class BRkNN(NeighbourLookup, MultiLabelClassifier):
 
     Attributes
     ----------
-    k_, metric_ : the number of neighbours and the metric in use
+    k_, metric_ : the number of neighbours and the distance in use
 
     References
     ----------
@@ -63,13 +62,13 @@ class BRkNN(NeighbourLookup, MultiLabelClassifier):
     def check_settings(self) -> None:
         check_integer("k", self.k, 1)
         check_option("variant", self.variant, (None, "a", "b"))
-        check_option("metric", self.metric, (*METRICS, "auto"))
+        check_option("metric", self.metric, (*DISTANCES, "auto"))
 
     @takes_y
     def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
         X, Y = self._training_data(X, Y)
-        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
-        self.metric_, self.variant_ = space.metric, self.variant
+        space = space_for(self, X, Y, scaled_like)
+        self.metric_, self.variant_ = space.distance, self.variant
         self.index_, self.labels_ = Index(space, X.copy()), sparse.csr_array(Y)
         self.sample_indices_ = np.arange(len(Y), dtype=np.int32)
         self.k_ = min(usable_neighbours(self.k, len(Y)), len(Y))

@@ -1,5 +1,6 @@
 """C4.5 as a scikit-learn classifier."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,6 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mlreduce.classifiers.fine_features import warn_of_fine_features
 from mlreduce.classifiers.trees.tree import TESTED, TreeTrainer
 from mlreduce.estimator import Estimator
 from mlreduce.validation import (
@@ -22,6 +22,10 @@ from mlreduce.validation import (
     nominal_columns,
     query_features,
 )
+
+# As in J48, a cut needs a wider gap than this.
+_GAP = 1e-5
+_COLUMNS_AT_ONCE = 64
 
 
 class C45(ClassifierMixin, Estimator):
@@ -94,3 +98,27 @@ class C45(ClassifierMixin, Estimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def warn_of_fine_features(X: Matrix) -> None:
+    """Warn of the first feature that can be cut in under a tenth of the places where it changes."""
+    rows, features = X.shape
+    # Mostly empty columns are too many to sort, and can be cut at zero unless they are tiny.
+    numeric = np.bincount(X.indices[X.data != 1], minlength=features)
+    tiny = np.bincount(X.indices[np.abs(X.data) <= _GAP], minlength=features)
+    suspects = np.flatnonzero((2 * numeric >= rows) | (tiny > 0))
+    columns = X[:, suspects].tocsc()
+    for first in range(0, len(suspects), _COLUMNS_AT_ONCE):
+        values = np.sort(columns[:, first : first + _COLUMNS_AT_ONCE].toarray().T)
+        gaps = np.diff(values)
+        blocked = np.count_nonzero(gaps, axis=1) > 10 * np.count_nonzero(gaps > _GAP, axis=1)
+        # Noise around a few well-separated values does no harm.
+        blocked &= values[:, 3 * rows // 4] - values[:, rows // 4] <= _GAP * rows
+        if blocked.any():
+            warnings.warn(
+                f"C4.5 can hardly split feature {suspects[first + blocked.argmax()]}: as in J48, "
+                f"values closer than {_GAP} count as equal. Scale the features up, for example "
+                "with StandardScaler.",
+                stacklevel=3,
+            )
+            return

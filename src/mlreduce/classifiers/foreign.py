@@ -38,17 +38,12 @@ def _matrix(answer: Any) -> np.ndarray:
     return answer[:, None] if answer.ndim == 1 else answer
 
 
-def label_decisions(estimator: Any, X: Any) -> np.ndarray:
-    """Rows × labels from a classifier that was fitted on a matrix of labels."""
-    return _matrix(estimator.predict(X)) == 1
-
-
 def label_confidences(estimator: Any, X: Any, n_labels: int) -> np.ndarray:
-    """Its confidences: probabilities, or else margins, or else its decisions."""
+    """Rows × labels: a classifier's probabilities, or else margins, or else decisions."""
     if not hasattr(estimator, "predict_proba"):
         if hasattr(estimator, "decision_function"):
             return squashed(_matrix(estimator.decision_function(X)))
-        return label_decisions(estimator, X).astype(np.float64)
+        return (_matrix(estimator.predict(X)) == 1).astype(np.float64)
     chances = estimator.predict_proba(X)
     classes: Any = getattr(estimator, "classes_", None)
     if isinstance(chances, list):

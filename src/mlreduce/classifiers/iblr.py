@@ -10,19 +10,18 @@ from sklearn.preprocessing import StandardScaler
 
 from mlreduce.classifiers.base import MultiLabelClassifier
 from mlreduce.classifiers.br_knn import label_votes
-from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.classifiers.distance_choice import space_for
 from mlreduce.classifiers.selected import selected_part
 from mlreduce.estimator import takes_y
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.lookup import NeighbourLookup
-from mlreduce.neighbours.space import METRICS
+from mlreduce.neighbours.space import DISTANCES
 from mlreduce.validation import (
     Features,
     Matrix,
     check_integer,
     check_number,
     check_option,
-    scale_features,
 )
 
 
@@ -65,7 +64,7 @@ class IBLRML(NeighbourLookup, MultiLabelClassifier):
     def check_settings(self) -> None:
         check_integer("k", self.k, 1)
         check_number("C", self.C, 0, above=True)
-        check_option("metric", self.metric, (*METRICS, "auto"))
+        check_option("metric", self.metric, (*DISTANCES, "auto"))
 
     @takes_y
     def fit(self, X: Any, Y: Any, selection: Any = None, *, scaled_like: Any = None) -> Self:
@@ -76,8 +75,8 @@ class IBLRML(NeighbourLookup, MultiLabelClassifier):
         those of `scaled_like`, if it is given, and else of the rows with a selected cell.
         """
         X, Y, cells, rows = selected_part(*self._training_data(X, Y), selection)
-        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
-        self.metric_, self.k_ = space.metric, max(1, min(int(self.k), len(Y) // 2))
+        space = space_for(self, X, Y, scaled_like)
+        self.metric_, self.k_ = space.distance, max(1, min(int(self.k), len(Y) // 2))
         self.index_, self.labels_ = Index(space, X.copy()), sparse.csr_array(Y)
         self.sample_indices_ = rows.astype(np.int32)
         scaler = StandardScaler(with_mean=False)

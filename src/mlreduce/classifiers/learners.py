@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from mlreduce.classifiers.c45 import C45
-from mlreduce.classifiers.fine_features import warn_of_fine_features
+from mlreduce.classifiers.c45 import C45, warn_of_fine_features
 from mlreduce.classifiers.foreign import class_chances, has_class_margins, takes_sparse
 from mlreduce.classifiers.trees.tree import TreeTrainer
 from mlreduce.validation import Features, as_dense, as_sparse

@@ -73,11 +73,6 @@ class MLARAM(MultiLabelClassifier):
         self.n_prototypes_, self.threshold_ = len(founders), float(self.threshold)
         return self
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "boxes_" in state:
-            state.setdefault("threshold_", float(state["threshold"]))
-        super().__setstate__(state)
-
     def _scaled(self, X: Features) -> Matrix:
         low, high = self.range_
         X = as_sparse(X)

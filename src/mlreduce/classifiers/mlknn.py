@@ -6,20 +6,19 @@ import numpy as np
 from scipy import sparse
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.metric_choice import fit_space
+from mlreduce.classifiers.distance_choice import space_for
 from mlreduce.estimator import takes_y
 from mlreduce.kernels.compiling import hot_kernel, kernel
 from mlreduce.neighbours import chunks
 from mlreduce.neighbours.index import Index, check_neighbours
 from mlreduce.neighbours.inverted import insert_nearer
 from mlreduce.neighbours.lookup import NeighbourLookup
-from mlreduce.neighbours.space import METRICS
+from mlreduce.neighbours.space import DISTANCES
 from mlreduce.validation import (
     Features,
     check_integer,
     check_number,
     check_option,
-    scale_features,
     selection_matrix,
     usable_neighbours,
 )
@@ -40,7 +39,7 @@ class MLkNN(NeighbourLookup, MultiLabelClassifier):
 
     Attributes
     ----------
-    k_, metric_ : the number of neighbours and the metric in use
+    k_, metric_ : the number of neighbours and the distance in use
     posterior_ : labels × (k_ + 1); a label's confidence when so many neighbours vote for it
     sample_indices_ : the stored rows, which are those with a selected cell
 
@@ -76,15 +75,9 @@ class MLkNN(NeighbourLookup, MultiLabelClassifier):
         self.n_jobs = n_jobs
         self.neighbours = neighbours
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "posterior_" in state and "k_" not in state:
-            state["k_"] = state["posterior_"].shape[1] - 1
-            state["members_"] = state.get("members_") if state["local_k"] else None
-        super().__setstate__(state)
-
     def check_settings(self) -> None:
         super().check_settings()
-        check_option("metric", self.metric, (*METRICS, "auto"))
+        check_option("metric", self.metric, (*DISTANCES, "auto"))
         check_integer("k", self.k, 1, np.iinfo(np.int16).max)
         # The posterior holds s³, which must neither overflow nor vanish.
         check_number("s", self.s, 1e-100, 1e100)
@@ -110,8 +103,8 @@ class MLkNN(NeighbourLookup, MultiLabelClassifier):
     ) -> np.ndarray:
         """Fit, and return the neighbour counts of the rows that the likelihoods count."""
         stored = selected.any(axis=1)
-        space = fit_space(X, Y, self.metric, scale_features(self, scaled_like, X))
-        self.metric_ = space.metric
+        space = space_for(self, X, Y, scaled_like)
+        self.metric_ = space.distance
         self.index_ = Index(space, X[stored], self.neighbours)
         self.sample_indices_ = np.flatnonzero(stored).astype(np.int32)
         self.k_ = usable_neighbours(self.k, len(self.index_))

@@ -85,9 +85,6 @@ class Method:
             theirs = [key for key in own if key.startswith(prefix)]
             its = {key.removeprefix(prefix): own.pop(key) for key in theirs}
             changes["classifier"] = self.classifier.with_settings(its)
-            if "selector" not in self.estimator["args"]:
-                # Released curves reach the arguments of a user's reducer by this prefix.
-                own = {key.removeprefix("selector__"): value for key, value in own.items()}
             if self.kind == "ranker" and "keep" in own:
                 changes["percent"] = as_percent(own.pop("keep"))
         return replace(self, estimator=with_settings(self.estimator, own), **changes)

@@ -46,11 +46,9 @@ class Index:
             self.search = DenseSearch(space, as_dense(X))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "search" not in state:  # In version 0.1 an index was an inverted search itself.
-            search = InvertedSearch.__new__(InvertedSearch)
-            search.__setstate__(state)
-            state = {"space": state["space"], "search": search}
-        vars(self).update(state)
+        from mlreduce.migrations.estimators import index_state
+
+        vars(self).update(index_state(state))
 
     def __len__(self) -> int:
         return len(self.search)

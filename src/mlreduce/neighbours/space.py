@@ -1,12 +1,14 @@
 """The distances between rows, each as a mapping that keeps sparse data sparse."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
 from mlreduce.kernels.compiling import hot_kernel
 from mlreduce.validation import Features, Matrix, as_dense, canonical, check_option
 
-METRICS = ("euclidean", "cosine", "tfidf")
+DISTANCES = ("euclidean", "cosine", "tfidf")
 # Squared distances are whole multiples of 1 / RESOLUTION, so that rounding noise breaks no tie.
 RESOLUTION = 2.0**30
 # Coordinates are clipped here, so that no squared distance overflows.
@@ -18,7 +20,7 @@ _PAIRS = np.arange(1, 101) * np.sqrt([[2], [3]]) % 1
 
 
 class Space:
-    """Maps rows to points whose Euclidean distance is the metric. Fitted on training rows.
+    """Maps rows to points whose Euclidean distance is `distance`. Fitted on training rows.
 
     `euclidean` divides each feature by its range. `cosine` scales each row to length 1, and
     `tfidf` first weights log(1 + value) by the feature's inverse document frequency.
@@ -28,18 +30,23 @@ class Space:
 
     zoom = 1.0
 
-    def __init__(self, X: Features, metric: str) -> None:
-        check_option("metric", metric, METRICS)
-        self.metric = metric
+    def __init__(self, X: Features, distance: str) -> None:
+        check_option("distance", distance, DISTANCES)
+        self.distance = distance
         self.offset: Matrix | None = None
-        if metric == "euclidean":
+        if distance == "euclidean":
             self._fit_ranges(X)
-        elif metric == "tfidf":
+        elif distance == "tfidf":
             if isinstance(X, np.ndarray):
                 frequency = np.count_nonzero(X, axis=0)
             else:
                 frequency = np.bincount(X.indices, minlength=X.shape[1])
             self.idf = (1 + np.log((1 + X.shape[0]) / (1 + frequency))).astype(np.float32)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from mlreduce.migrations.estimators import space_state
+
+        vars(self).update(space_state(state))
 
     def _fit_ranges(self, X: Features) -> None:
         low, high = _ends(X)
@@ -57,15 +64,15 @@ class Space:
         self.offset = canonical(offset[None]) if offset.any() else None
 
     def damped(self, values: np.ndarray) -> np.ndarray:
-        """What the metric makes of single values, before it weighs them."""
-        if self.metric != "tfidf":
+        """What the distance makes of single values, before it weighs them."""
+        if self.distance != "tfidf":
             return values
         return np.copysign(np.log1p(np.abs(values, dtype=np.float64)), values)
 
     def weights(self, features: int) -> np.ndarray:
-        if self.metric == "euclidean":
+        if self.distance == "euclidean":
             return 1 / np.maximum(self.divisor, np.finfo(float).tiny)
-        return self.idf.astype(np.float64) if self.metric == "tfidf" else np.ones(features)
+        return self.idf.astype(np.float64) if self.distance == "tfidf" else np.ones(features)
 
     def embed(self, X: Matrix) -> tuple[Matrix, np.ndarray]:
         """The points and their squared lengths."""
@@ -73,13 +80,13 @@ class Space:
             X = canonical(X - self.offset[np.zeros(X.shape[0], dtype=np.int32)])
         row = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
         values = self.damped(X.data)
-        if self.metric == "euclidean":
+        if self.distance == "euclidean":
             with np.errstate(over="ignore"):
                 values = (values / self.divisor.take(X.indices)).clip(-FARTHEST, FARTHEST)
-        elif self.metric == "tfidf":
+        elif self.distance == "tfidf":
             values = values * self.idf.take(X.indices)
         lengths = np.bincount(row, values * values, minlength=X.shape[0]).astype(np.float64)
-        if self.metric != "euclidean":
+        if self.distance != "euclidean":
             values = values / np.sqrt(np.where(lengths > 0, lengths, 1))[row]
             # Length 1 puts an empty row at a right angle to all others.
             lengths = np.ones(X.shape[0])
@@ -88,7 +95,7 @@ class Space:
     def in_own_units(self, apart: np.ndarray) -> np.ndarray:
         """An index's distances as Euclidean ones of range-scaled rows, or as 1 − cosine."""
         squared = np.maximum(apart, 0) / RESOLUTION
-        return np.sqrt(squared) / self.zoom if self.metric == "euclidean" else squared / 2
+        return np.sqrt(squared) / self.zoom if self.distance == "euclidean" else squared / 2
 
 
 def _ends(X: Features) -> tuple[np.ndarray, np.ndarray]:

@@ -1,1 +1,1 @@
-"""Feature ranking."""
+"""The public import path of the feature rankers."""

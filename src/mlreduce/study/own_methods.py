@@ -25,7 +25,8 @@ def _takes_one_label(estimator: Any) -> bool:
 
 def _from_class(name: str, entry: Config, settings: Config) -> Method:
     """A user's estimator, whose methods tell its kind."""
-    from mlreduce.selection.base import RowSelector, Selector
+    from mlreduce.reducers.classifying import Selector
+    from mlreduce.reducers.rows.base import RowSelector
 
     own = {key: value for key, value in settings.items() if not key.startswith("classifier__")}
     estimator = with_settings(spec(entry["class"], **entry.get("args", {})), own)

@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.validation import has_fit_parameter
 
 from mlreduce.classifiers.foreign import from_matrices
 from mlreduce.methods import Method
 from mlreduce.methods.specs import build, is_ours
-from mlreduce.ranking.ranker import top_features
+from mlreduce.reducers.classifying import Selector
+from mlreduce.reducers.composition import ReducedClassifier
+from mlreduce.reducers.reduction import Reduction, choices
 from mlreduce.results.records import Record
 from mlreduce.results.tables import COSTS
-from mlreduce.selection.base import Selector
 from mlreduce.sizes import training_bytes
 from mlreduce.study.clock import clock
 from mlreduce.study.folds import TEST
 from mlreduce.study.identity import users_packages
 from mlreduce.study.job import Job
-from mlreduce.study.reducing import choices, pickled_bytes, reduction
+from mlreduce.study.reducing import pickled_bytes, reduction
 from mlreduce.study.training import Fold, Run, for_each_run
 from mlreduce.validation import binary_matrix
 
@@ -72,31 +72,28 @@ def predict_fold(method: Method, fold: Fold, reduced: Record | None = None) -> R
     last = method.classifier or method
     model, (X, Y, test) = build(last.estimator, fold.seed), fold.parts()
     sizes = {"training_rows": len(Y), "training_bytes": training_bytes(X, Y)}
-    arrays, scaling, columns = reduced.arrays if reduced else {}, {}, None
-    if reduced and method.kind == "ranker":
-        columns = top_features(arrays["feature_scores"], method.percent or 100)
-        X, test = X[:, columns], test[:, columns]
-    elif reduced and method.kind == "feature-selector":
-        X, test = reduced.matrix("X"), reduced.matrix("test_X")
-    elif reduced and method.classifier:
-        # Rows and prototypes alike are scaled by the whole training fold.
-        scaling = {"scaled_like": X} if has_fit_parameter(model, "scaled_like") else {}
-        kept = arrays["selection"][:, 0] if "selection" in arrays else slice(None)
-        X, Y = reduced.matrix("X", X)[kept], reduced.matrix("Y", Y)[kept]
-    sizes |= {"kept_rows": len(Y), "kept_bytes": training_bytes(X, Y)}
+    sizes |= {"kept_rows": len(Y), "kept_bytes": sizes["training_bytes"]}
+    arrays, inner, columns = reduced.arrays if reduced else {}, model, None
     facts: dict[str, Any] = {"reduction": 0, "row_reduction": 0}
     start = clock()
-    if reduced and not method.classifier:
-        model.fit_selected(X, Y, arrays["selection"])
+    if reduced:
+        made = Reduction.from_arrays(arrays)
+        own = not method.classifier and method.kind != "ranker"
+        keep = (method.percent or 100) / 100 if method.kind == "ranker" else None
+        model = ReducedClassifier(model) if own else ReducedClassifier(None, model)
+        inner, columns = model.fit_reduced(X, Y, made, keep).classifier_, model.feature_indices_
+        test = test if made.test_X is None else made.test_X
+        sizes |= {"kept_rows": model.kept_rows_, "kept_bytes": model.kept_bytes_}
     else:
-        model.fit(X, Y, **scaling)
-        facts = _own_reduction(last, model, len(Y)) | choices(model)
+        model.fit(X, Y)
+    if not reduced or not own:
+        facts = _own_reduction(last, inner, sizes["kept_rows"]) | choices(inner)
     fitted = clock()
     predictions = binary_matrix(model.predict(test), test.shape[0], "The prediction")
     facts |= {"fit_seconds": fitted - start, "predict_seconds": clock() - fitted}
     if predictions.shape[1] != Y.shape[1]:
         raise ValueError(f"The prediction has {predictions.shape[1]} labels, not {Y.shape[1]}.")
-    needed = model.estimator_ if isinstance(model, Selector) and is_ours(model) else model
+    needed = inner.estimator_ if isinstance(inner, Selector) and is_ours(inner) else inner
     facts["model_bytes"] = pickled_bytes(needed if columns is None else (columns, needed))
     facts = _joined(reduced.facts, facts) if reduced else facts
     facts["seconds"] = facts["fit_seconds"] + facts["predict_seconds"]

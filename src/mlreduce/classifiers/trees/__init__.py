@@ -6,10 +6,10 @@ for speed. `block` grows the same trees inside a search.
 
 The kernels share these arguments:
 
-table, cells: the training matrix, sorted once (`table.py`).
+matrix, cells: the training matrix, sorted once (`sorted_matrix.py`).
 hist: the counts of the node being split (`histogram.py`).
 nodes: the tree so far, and scratch space (`workspace.py`).
-y: the class of every row of the table, numbered from 0.
+y: the class of every row of the matrix, numbered from 0.
 width: only the features before this one may be tested, as a classifier chain needs.
 xlogx: x log2 x for each count x. Entropies and gains are in bits times the node's rows, which makes
     them sums of its entries.

@@ -12,7 +12,7 @@ from mlreduce.classifiers.trees.histogram import (
     Histogram,
     list_cells,
 )
-from mlreduce.classifiers.trees.table import Cells
+from mlreduce.classifiers.trees.sorted_matrix import Cells
 from mlreduce.classifiers.trees.workspace import TINY
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from mlreduce.classifiers.trees.cuts import highest_threshold
 from mlreduce.classifiers.trees.histogram import Histogram, clear, fill, subtract
+from mlreduce.classifiers.trees.sorted_matrix import Cells, SortedMatrix, rows_beyond, value_at
 from mlreduce.classifiers.trees.splits import best_split
-from mlreduce.classifiers.trees.table import Cells, Table, rows_beyond, value_at
 from mlreduce.classifiers.trees.workspace import (
     CORRECT,
     FEATURE,
@@ -29,7 +29,7 @@ from mlreduce.kernels.compiling import hot_kernel, inline, int64, part_kernel, u
 
 @hot_kernel
 def grow(
-    table: Table,
+    matrix: SortedMatrix,
     cells: Cells,
     hist: Histogram,
     nodes: Nodes,
@@ -46,7 +46,7 @@ def grow(
     for place, row in enumerate(training_rows):
         nodes.rows[place], nodes.places[row] = row, place
     # J48's mean gain omits nominal features with 0.3 × rows or more values, unless all are such.
-    nominal_in_mean = 0.3 * n_rows > 2 or bool(table.nominal[:width].all())
+    nominal_in_mean = 0.3 * n_rows > 2 or bool(matrix.nominal[:width].all())
     # Until a node is finished, FIRST_ROW is where its rows start in nodes.rows.
     fields[0, FIRST_ROW], fields[0, SIZE] = 0, n_rows
     nodes.stack[0], waiting, n_nodes = 0, 1, 1
@@ -62,15 +62,15 @@ def grow(
             if fields[node, CORRECT] >= size - 1 or size < 2 * hist.min_leaf:
                 break
             if not counted:
-                fill(table, cells, hist, y, rows, width)
+                fill(matrix, cells, hist, y, rows, width)
                 counted = True
             majority = int64(fields[node, MAJORITY])
-            split = best_split(table, cells, hist, size, majority, entropy, nominal_in_mean)
+            split = best_split(matrix, cells, hist, size, majority, entropy, nominal_in_mean)
             feature, low, high = split
             if feature < 0:
                 break
-            threshold = _threshold(table, nodes.places, n_rows, feature, low, high)
-            n_left = _partition(table, nodes, node, feature, threshold)
+            threshold = _threshold(matrix, nodes.places, n_rows, feature, low, high)
+            n_left = _partition(matrix, nodes, node, feature, threshold)
             left, right, n_nodes = n_nodes, n_nodes + 1, n_nodes + 2
             fields[node, FEATURE], nodes.threshold[node] = feature, threshold
             _add_children(fields, node, left, right, n_left)
@@ -80,11 +80,11 @@ def grow(
             else:
                 node, nodes.stack[waiting], shed, rows = right, left, rows[:n_left], rows[n_left:]
             waiting += 1
-            subtract(table, cells, hist, y, shed, width)
+            subtract(matrix, cells, hist, y, shed, width)
             for row in shed:
                 hist.by_class[y[row]] -= 1
         if counted:
-            clear(table, cells, hist, y, rows, width)
+            clear(matrix, cells, hist, y, rows, width)
         _finish_leaf(hist, nodes, y, node, rows)
     for row in training_rows:
         nodes.places[row] = -1
@@ -118,37 +118,39 @@ def _describe(hist: Histogram, n_present: int, fields: np.ndarray, node: int) ->
 
 @part_kernel
 def _threshold(
-    table: Table, places: np.ndarray, n_rows: int, feature: int, low: float, high: float
+    matrix: SortedMatrix, places: np.ndarray, n_rows: int, feature: int, low: float, high: float
 ) -> float:
     """The largest value in the whole training set that is not above the cut's midpoint.
 
     `low` and `high` are the node's values on either side of the cut. The training set is the
-    `n_rows` rows of the table whose entry in `places` is not -1.
+    `n_rows` rows of the matrix whose entry in `places` is not -1.
     """
-    if table.nominal[feature]:
+    if matrix.nominal[feature]:
         return 0.5
     middle = highest_threshold(low, high)
-    first, end = table.column_starts[feature], table.column_starts[feature + 1]
-    place = first + np.searchsorted(table.column_values[first:end], middle, side="right") - 1
-    while place >= first and table.column_values[place] > low:
-        if places[table.column_rows[place]] >= 0:
-            low = table.column_values[place]
+    first, end = matrix.column_starts[feature], matrix.column_starts[feature + 1]
+    place = first + np.searchsorted(matrix.column_values[first:end], middle, side="right") - 1
+    while place >= first and matrix.column_values[place] > low:
+        if places[matrix.column_rows[place]] >= 0:
+            low = matrix.column_values[place]
         place -= 1
     # Zeros are not stored. One occurs if some training row has no entry in the column.
     if low < 0 <= middle:
         filled = 0
-        for row in table.column_rows[first:end]:
+        for row in matrix.column_rows[first:end]:
             filled += places[row] >= 0
         return 0.0 if filled < n_rows else low
     return low
 
 
 @part_kernel
-def _partition(table: Table, nodes: Nodes, node: int, feature: int, threshold: float) -> int:
+def _partition(
+    matrix: SortedMatrix, nodes: Nodes, node: int, feature: int, threshold: float
+) -> int:
     """Move the rows that go right to the back, and return the number of the others."""
     first = nodes.fields[node, FIRST_ROW]
     end = first + nodes.fields[node, SIZE]
-    for row in nodes.spare_rows[: _rows_above(table, nodes, node, feature, threshold)]:
+    for row in nodes.spare_rows[: _rows_above(matrix, nodes, node, feature, threshold)]:
         end -= 1
         other, place = nodes.rows[uint64(end)], nodes.places[row]
         nodes.rows[uint64(place)], nodes.places[other] = other, place
@@ -157,10 +159,12 @@ def _partition(table: Table, nodes: Nodes, node: int, feature: int, threshold: f
 
 
 @inline
-def _rows_above(table: Table, nodes: Nodes, node: int, feature: int, threshold: float) -> int:
+def _rows_above(
+    matrix: SortedMatrix, nodes: Nodes, node: int, feature: int, threshold: float
+) -> int:
     """List in spare_rows the rows that go right, by way of the column if that is shorter."""
     first, size = int64(nodes.fields[node, FIRST_ROW]), int64(nodes.fields[node, SIZE])
-    column, count = rows_beyond(table, feature, threshold), uint64(0)
+    column, count = rows_beyond(matrix, feature, threshold), uint64(0)
     if threshold >= 0 and len(column) < 2 * size:
         for row in column:
             nodes.spare_rows[count] = row
@@ -169,7 +173,7 @@ def _rows_above(table: Table, nodes: Nodes, node: int, feature: int, threshold: 
     else:
         for row in nodes.rows[first : first + size]:
             nodes.spare_rows[count] = row
-            count += uint64(value_at(table, row, feature) > threshold)
+            count += uint64(value_at(matrix, row, feature) > threshold)
     return int64(count)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlreduce.classifiers.trees.table import Cells, Table
+from mlreduce.classifiers.trees.sorted_matrix import Cells, SortedMatrix
 from mlreduce.kernels.bits import bit, lowest_bit
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 
@@ -50,13 +50,13 @@ class Histogram(NamedTuple):
     near: np.ndarray  # the splits near the best
 
 
-def new_histogram(table: Table, cells: Cells, n_classes: int, min_leaf: int) -> Histogram:
-    counts = np.arange(len(table.row_starts), dtype=np.float64)
-    n_cells, width = len(cells.value), len(table.nominal)
+def new_histogram(matrix: SortedMatrix, cells: Cells, n_classes: int, min_leaf: int) -> Histogram:
+    counts = np.arange(len(matrix.row_starts), dtype=np.float64)
+    n_cells, width = len(cells.value), len(matrix.nominal)
     return Histogram(
         int(min_leaf),
         int(n_classes),
-        bool(n_classes > 2 or not table.nominal.all()),
+        bool(n_classes > 2 or not matrix.nominal.all()),
         counts * np.log2(np.maximum(counts, 1)),
         np.zeros(n_classes, dtype=np.int64),
         np.zeros(width, dtype=np.int64),
@@ -87,24 +87,24 @@ def _weight(hist: Histogram, label: int) -> int:
 
 
 @inline
-def _entries(table: Table, row: int, width: int) -> range:
+def _entries(matrix: SortedMatrix, row: int, width: int) -> range:
     """A row's entries among the first `width` features."""
-    first, end = uint64(table.row_starts[row]), uint64(table.row_starts[row + 1])
-    while end > first and table.features[end - uint64(1)] >= width:
+    first, end = uint64(matrix.row_starts[row]), uint64(matrix.row_starts[row + 1])
+    while end > first and matrix.features[end - uint64(1)] >= width:
         end -= uint64(1)
     return range(first, end)
 
 
 @part_kernel
 def fill(
-    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+    matrix: SortedMatrix, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
 ) -> None:
     """Count the rows, and list the features that enough of them have for a split."""
     found, enough = uint64(0), uint32(min(hist.min_leaf, LEAST_CAP))
     for row in rows:
         weight = _weight(hist, y[row])
-        for entry in _entries(table, row, width):
-            hist.numeric[found] = feature = table.features[entry]
+        for entry in _entries(matrix, row, width):
+            hist.numeric[found] = feature = matrix.features[entry]
             hist.by_feature[feature] = count = hist.by_feature[feature] + weight
             # A feature is listed once: when its rows, the lower 32 bits, reach `enough`.
             found += uint64(uint32(count) == enough)
@@ -115,7 +115,7 @@ def fill(
     n_nominal, n_numeric = uint64(0), uint64(0)
     for feature in hist.numeric[:found]:
         hist.nominal[n_nominal] = hist.numeric[n_numeric] = feature
-        is_nominal = table.nominal[feature]
+        is_nominal = matrix.nominal[feature]
         n_nominal += uint64(is_nominal)
         n_numeric += uint64(not is_nominal)
     hist.state[NOMINAL], hist.state[NUMERIC], hist.state[LEAST] = n_nominal, n_numeric, 0
@@ -123,13 +123,13 @@ def fill(
 
 @part_kernel
 def subtract(
-    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+    matrix: SortedMatrix, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
 ) -> None:
     """Take these rows out of the counts by feature and by cell."""
     for row in rows:
         weight = _weight(hist, y[row])
-        for entry in _entries(table, row, width):
-            hist.by_feature[table.features[entry]] -= weight
+        for entry in _entries(matrix, row, width):
+            hist.by_feature[matrix.features[entry]] -= weight
             if hist.counts_cells:
                 cell = cells.of_entry[entry]
                 hist.by_cell[cell] = count = hist.by_cell[cell] - weight
@@ -138,12 +138,12 @@ def subtract(
 
 @inline
 def clear(
-    table: Table, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
+    matrix: SortedMatrix, cells: Cells, hist: Histogram, y: np.ndarray, rows: np.ndarray, width: int
 ) -> None:
     """Empty a histogram that holds these rows, in the cheaper way."""
-    entries = len(rows) * len(table.values) // len(y)
+    entries = len(rows) * len(matrix.values) // len(y)
     if 16 * entries < len(hist.by_feature) + hist.counts_cells * len(hist.by_cell):
-        subtract(table, cells, hist, y, rows, width)
+        subtract(matrix, cells, hist, y, rows, width)
         return
     hist.by_feature.fill(0)
     if hist.counts_cells:

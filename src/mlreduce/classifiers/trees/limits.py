@@ -4,7 +4,7 @@ import numpy as np
 
 from mlreduce.classifiers.trees.cuts import Node, move_to_side, new_side, split_info, two_class_gain
 from mlreduce.classifiers.trees.histogram import LOWER_HALF, Histogram, list_cells
-from mlreduce.classifiers.trees.table import Cells
+from mlreduce.classifiers.trees.sorted_matrix import Cells
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 
 

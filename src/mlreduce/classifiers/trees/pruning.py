@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mlreduce.classifiers.trees.table import Table, value_at
+from mlreduce.classifiers.trees.sorted_matrix import SortedMatrix, value_at
 from mlreduce.classifiers.trees.workspace import (
     CORRECT,
     FEATURE,
@@ -27,7 +27,7 @@ _KEEP = -1
 
 
 @hot_kernel
-def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
+def prune(matrix: SortedMatrix, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
     """From the leaves up, give each node the form with the fewest estimated errors.
 
     It becomes a leaf, is replaced by its larger child (subtree raising), or stays as it is. As in
@@ -56,11 +56,11 @@ def prune(table: Table, nodes: Nodes, y: np.ndarray, n_nodes: int) -> None:
             small, large = (left, right) if 2 * fields[left, SIZE] <= size else (right, left)
             if fields[large, FEATURE] != LEAF:
                 extra_rows = nodes.rows[: _gather(nodes, small, nodes.rows, _KEEP)]
-                raised = _errors_if_raised(table, nodes, y, large, extra_rows)
+                raised = _errors_if_raised(matrix, nodes, y, large, extra_rows)
             if as_leaf < min(as_tree, raised) + slack:
                 _make_leaf(nodes, node)
             elif raised < as_tree + slack:
-                _raise(table, nodes, y, node, large, small)
+                _raise(matrix, nodes, y, node, large, small)
                 continue
             else:
                 nodes.errors[node] = as_tree
@@ -101,14 +101,14 @@ def estimated_errors(rows: int, errors: int, confidence: float, z: float) -> flo
 
 @part_kernel
 def _errors_if_raised(
-    table: Table, nodes: Nodes, y: np.ndarray, top: int, extra_rows: np.ndarray
+    matrix: SortedMatrix, nodes: Nodes, y: np.ndarray, top: int, extra_rows: np.ndarray
 ) -> float:
     """The estimated errors of the subtree at `top` if `extra_rows` were sent down it too."""
     fields, rows = nodes.fields, nodes.spare_rows
     # `extra_rows` is the start of nodes.rows. The leaves that they reach are listed behind them.
     leaves, n_leaves = nodes.rows[len(extra_rows) :], 0
     for row in extra_rows:
-        node = _leaf_for(table, nodes, top, row)
+        node = _leaf_for(matrix, nodes, top, row)
         leaves[n_leaves] = node
         n_leaves += nodes.first_extra[node] < 0
         nodes.next_extra[row], nodes.first_extra[node] = nodes.first_extra[node], row
@@ -131,7 +131,9 @@ def _errors_if_raised(
 
 
 @part_kernel
-def _raise(table: Table, nodes: Nodes, y: np.ndarray, top: int, child: int, other: int) -> None:
+def _raise(
+    matrix: SortedMatrix, nodes: Nodes, y: np.ndarray, top: int, child: int, other: int
+) -> None:
     """Replace a node by its child. Only the nodes that the other's rows pass need pruning again."""
     fields = nodes.fields
     extra_rows = nodes.rows[: _gather(nodes, other, nodes.rows, top)]
@@ -142,7 +144,7 @@ def _raise(table: Table, nodes: Nodes, y: np.ndarray, top: int, child: int, othe
     for row in extra_rows:
         node = uint32(top)
         while fields[node, FEATURE] != LEAF:
-            node = _child(table, nodes, node, row)
+            node = _child(matrix, nodes, node, row)
             fields[node, SIZE] += 1
             fields[node, CORRECT] += y[row] == fields[node, MAJORITY]
             fields[node, RIVAL] += y[row] != fields[node, MAJORITY]
@@ -159,7 +161,7 @@ def _make_leaf(nodes: Nodes, node: int) -> None:
 
 
 @inline
-def _leaf_for(table: Table, nodes: Nodes, top: int, row: int) -> int:
+def _leaf_for(matrix: SortedMatrix, nodes: Nodes, top: int, row: int) -> int:
     """The leaf that a row would reach.
 
     Raising has long chains pruned again and again, so a row goes on from where it last ended.
@@ -169,14 +171,14 @@ def _leaf_for(table: Table, nodes: Nodes, top: int, row: int) -> int:
     while fields[node, FEATURE] == GONE:
         node = uint32(fields[node, LEFT])
     while fields[node, FEATURE] != LEAF:
-        node = _child(table, nodes, node, row)
+        node = _child(matrix, nodes, node, row)
     trip[row, 0], trip[row, 1] = top, node
     return node
 
 
 @inline
-def _child(table: Table, nodes: Nodes, node: int, row: int) -> int:
-    if value_at(table, row, uint32(nodes.fields[node, FEATURE])) <= nodes.threshold[node]:
+def _child(matrix: SortedMatrix, nodes: Nodes, node: int, row: int) -> int:
+    if value_at(matrix, row, uint32(nodes.fields[node, FEATURE])) <= nodes.threshold[node]:
         return uint32(nodes.fields[node, LEFT])
     return uint32(nodes.fields[node, RIGHT])
 

@@ -24,7 +24,7 @@ from mlreduce.classifiers.trees.histogram import (
     list_cells,
 )
 from mlreduce.classifiers.trees.limits import gain_at_run_ends, purest_side
-from mlreduce.classifiers.trees.table import Cells, Table
+from mlreduce.classifiers.trees.sorted_matrix import Cells, SortedMatrix
 from mlreduce.classifiers.trees.workspace import NEAR, TINY
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint32, uint64
 
@@ -43,7 +43,7 @@ class _Found(NamedTuple):
 
 @part_kernel
 def best_split(
-    table: Table,
+    matrix: SortedMatrix,
     cells: Cells,
     hist: Histogram,
     size: int,
@@ -91,7 +91,7 @@ def best_split(
     if chosen == _NONE:
         return -1, 0.0, 0.0
     feature = hist.split_features[chosen]
-    if table.nominal[feature]:
+    if matrix.nominal[feature]:
         return int64(feature), 0.0, 1.0
     low, high = values_around(cells, hist, feature, node, int64(hist.split_lefts[chosen]))
     return int64(feature), low, high

@@ -1,4 +1,4 @@
-"""Finished trees: building them on a shared table, and sending rows down them."""
+"""Finished trees: building them on a shared matrix, and sending rows down them."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from scipy import sparse
 from mlreduce.classifiers.trees.growing import grow
 from mlreduce.classifiers.trees.histogram import Histogram, new_histogram
 from mlreduce.classifiers.trees.pruning import prune
-from mlreduce.classifiers.trees.table import Cells, Table, make_cells, sorted_table
+from mlreduce.classifiers.trees.sorted_matrix import Cells, SortedMatrix, make_cells, sort_matrix
 from mlreduce.classifiers.trees.workspace import (
     FEATURE,
     FIRST_ROW,
@@ -28,7 +28,7 @@ TESTED, THRESHOLD, RIGHT_CHILD, CLASS = range(4)
 
 @kernel
 def build_tree(
-    table: Table,
+    matrix: SortedMatrix,
     cells: Cells,
     hist: Histogram,
     nodes: Nodes,
@@ -41,8 +41,8 @@ def build_tree(
 
     Returns a row for each node. `leaf_of_row` receives the node at which each training row ends.
     """
-    n_nodes = grow(table, cells, hist, nodes, y, training_rows, width)
-    prune(table, nodes, y, n_nodes)
+    n_nodes = grow(matrix, cells, hist, nodes, y, training_rows, width)
+    prune(matrix, nodes, y, n_nodes)
     return _in_preorder(nodes, n_nodes, leaf_of_row)
 
 
@@ -127,13 +127,13 @@ class TreeTrainer:
     """Grows any number of trees on one matrix, which is sorted once."""
 
     def __init__(self, X: Matrix, nominal: np.ndarray, min_leaf: int, confidence: float) -> None:
-        self.table = sorted_table(X, nominal)
+        self.matrix = sort_matrix(X, nominal)
         self.min_leaf, self.confidence, self.shape = min_leaf, confidence, X.shape
         self.two_class_space = self._space(np.zeros(X.shape[0], dtype=np.uint32), 2)
 
     def _space(self, y: np.ndarray, n_classes: int) -> tuple[Cells, Histogram, Nodes]:
-        cells = make_cells(self.table, y, n_classes)
-        hist = new_histogram(self.table, cells, n_classes, self.min_leaf)
+        cells = make_cells(self.matrix, y, n_classes)
+        hist = new_histogram(self.matrix, cells, n_classes, self.min_leaf)
         return cells, hist, new_nodes(len(y), n_classes, self.confidence)
 
     def fit(self, y: np.ndarray, n_classes: int, rows: np.ndarray, width: int) -> Tree:
@@ -141,5 +141,5 @@ class TreeTrainer:
         y, rows = y.astype(np.uint32), np.flatnonzero(rows).astype(np.uint32)
         cells, hist, nodes = self.two_class_space if n_classes <= 2 else self._space(y, n_classes)
         leaves = np.empty(len(y), dtype=np.int32)
-        tree = build_tree(self.table, cells, hist, nodes, y, rows, width, leaves)
+        tree = build_tree(self.matrix, cells, hist, nodes, y, rows, width, leaves)
         return Tree(tree, leaves[rows], y[rows], n_classes)

@@ -238,7 +238,7 @@ def _first_best(
 def column_of(
     nominal: Nominal, numeric: Numeric, splits: Splits, split: int, n_nominal: int
 ) -> int:
-    """The table's column that a split tests. The first `n_nominal` splits are nominal."""
+    """The matrix's column that a split tests. The first `n_nominal` splits are nominal."""
     feature = uint32(splits.features[uint64(split)])
     return nominal.columns[feature] if split < n_nominal else numeric.columns[feature]
 

@@ -17,7 +17,7 @@ from mlreduce.classifiers.trees.block.layout import (
     entries_of,
     starts_of,
 )
-from mlreduce.classifiers.trees.table import Table
+from mlreduce.classifiers.trees.sorted_matrix import SortedMatrix
 from mlreduce.kernels.bits import LISTED, list_rows
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 from mlreduce.kernels.lanes import LANES, filled, read, write
@@ -60,8 +60,8 @@ def _tiles(tiles: np.ndarray, places: np.ndarray, rows: np.ndarray, n_rows: int)
     return bits
 
 
-def new_counts(table: Table, nominal: Nominal, numeric: Numeric) -> Counts:
-    n_rows, n_cells = len(table.row_starts) - 1, len(numeric.values)
+def new_counts(matrix: SortedMatrix, nominal: Nominal, numeric: Numeric) -> Counts:
+    n_rows, n_cells = len(matrix.row_starts) - 1, len(numeric.values)
     first_numeric = -(-len(nominal.columns) // _TILE) * _TILE
     first_cell = first_numeric + -(-len(numeric.columns) // _TILE) * _TILE
     counts = aligned_zeros((first_cell + n_cells + LANES,), np.int32)
@@ -71,8 +71,8 @@ def new_counts(table: Table, nominal: Nominal, numeric: Numeric) -> Counts:
     # More than 1,023 follow only a cell of one row, which no cut can take alone.
     counts.view(np.uint32)[first_cell:][:n_cells] = np.minimum(close, 1023) << CLOSE
 
-    binary, binary_rows, _ = entries_of(table, nominal.columns)
-    features, cell_rows, _ = entries_of(table, numeric.columns)
+    binary, binary_rows, _ = entries_of(matrix, nominal.columns)
+    features, cell_rows, _ = entries_of(matrix, numeric.columns)
     places, rows = np.append(binary, first_numeric + features), np.append(binary_rows, cell_rows)
     per_row = np.bincount(places // _TILE, minlength=first_cell // _TILE) / n_rows
     all_dense = not n_cells and per_row.sum() >= _ALL_DENSE * len(per_row)

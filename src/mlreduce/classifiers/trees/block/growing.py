@@ -29,7 +29,7 @@ from mlreduce.classifiers.trees.block.layout import (
 from mlreduce.classifiers.trees.block.nodes import COLUMN, LEFT, POSITIVES, RIGHT, SIZE, Nodes
 from mlreduce.classifiers.trees.block.sorting import Sorted, cell_at, narrow, new_sorted
 from mlreduce.classifiers.trees.cuts import highest_threshold
-from mlreduce.classifiers.trees.table import Table
+from mlreduce.classifiers.trees.sorted_matrix import SortedMatrix
 from mlreduce.classifiers.trees.workspace import LEAF
 from mlreduce.kernels.bits import bit, holds, load, nothing, size, store
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
@@ -43,27 +43,33 @@ class Grower(NamedTuple):
 
     nominal: Nominal
     numeric: Numeric
-    first_numeric: int  # the table's first column that is not nominal
+    first_numeric: int  # the matrix's first column that is not nominal
     # The numeric features are all in one of these two.
     counts: Counts
     lists: Sorted
     chooser: Chooser
 
 
-def new_grower(table: Table, n_features: int) -> Grower:
-    """The table's columns from `n_features` on are a chain's labels."""
-    nominal, numeric = nominal_features(table, n_features), numeric_features(table, ~table.nominal)
-    first_numeric = int(np.argmin(np.append(table.nominal, False)))
-    n_rows, none = len(table.row_starts) - 1, numeric_features(table, np.zeros_like(table.nominal))
+def new_grower(matrix: SortedMatrix, n_features: int) -> Grower:
+    """The matrix's columns from `n_features` on are a chain's labels."""
+    nominal, numeric = (
+        nominal_features(matrix, n_features),
+        numeric_features(matrix, ~matrix.nominal),
+    )
+    first_numeric = int(np.argmin(np.append(matrix.nominal, False)))
+    n_rows, none = (
+        len(matrix.row_starts) - 1,
+        numeric_features(matrix, np.zeros_like(matrix.nominal)),
+    )
     is_dense = len(numeric.cell_rows) >= SORTED_SHARE * n_rows * len(numeric.columns)
-    counts = new_counts(table, nominal, none if is_dense else numeric)
+    counts = new_counts(matrix, nominal, none if is_dense else numeric)
     lists = new_sorted(numeric if is_dense else none, n_rows)
     return Grower(nominal, numeric, first_numeric, counts, lists, new_chooser(nominal, numeric))
 
 
 @part_kernel
 def grow(grower: Grower, nodes: Nodes, training: Any, truth: Any, width: int) -> int:
-    """Grow on a set of rows and the table's first `width` columns. Returns the number of nodes.
+    """Grow on a set of rows and the matrix's first `width` columns. Returns the number of nodes.
 
     `truth` is the set of positive rows. The columns from `width` on must be nominal.
     """

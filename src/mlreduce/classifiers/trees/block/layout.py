@@ -9,7 +9,7 @@ import numpy as np
 
 from mlreduce.classifiers.trees.cuts import MIN_GAP
 from mlreduce.classifiers.trees.histogram import LEAST_CAP
-from mlreduce.classifiers.trees.table import Table
+from mlreduce.classifiers.trees.sorted_matrix import SortedMatrix
 from mlreduce.kernels.bits import empty_sets
 from mlreduce.kernels.compiling import hot_kernel
 
@@ -17,7 +17,7 @@ from mlreduce.kernels.compiling import hot_kernel
 class Nominal(NamedTuple):
     """The 0/1 features that can split."""
 
-    columns: np.ndarray  # in the table
+    columns: np.ndarray  # in the matrix
     ones: np.ndarray  # by feature: the set of rows that have it
 
 
@@ -27,7 +27,7 @@ class Numeric(NamedTuple):
     Each has a run of cells: one for each of its values and one for zero, by rising value.
     """
 
-    columns: np.ndarray  # in the table
+    columns: np.ndarray  # in the matrix
     frequent: np.ndarray  # [n]: the number of features that at least n rows have
     first_cell: np.ndarray  # by feature
     zero_cell: np.ndarray  # by feature
@@ -41,40 +41,42 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(lengths)).astype(np.uint32)
 
 
-def entries_of(table: Table, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def entries_of(
+    matrix: SortedMatrix, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The place in `columns`, the row and the value of their non-zeros, by rising value in each."""
-    lengths = np.diff(table.column_starts)[columns]
+    lengths = np.diff(matrix.column_starts)[columns]
     features = np.repeat(np.arange(len(columns)), lengths)
     places = (
         np.arange(len(features))
-        + (table.column_starts[columns] - starts_of(lengths)[:-1])[features]
+        + (matrix.column_starts[columns] - starts_of(lengths)[:-1])[features]
     )
-    return features, table.column_rows[places], table.column_values[places]
+    return features, matrix.column_rows[places], matrix.column_values[places]
 
 
-def _most_frequent_first(table: Table, wanted: np.ndarray) -> np.ndarray:
+def _most_frequent_first(matrix: SortedMatrix, wanted: np.ndarray) -> np.ndarray:
     """In this order, busy counts share cache lines, and small counts share vectors."""
-    filled = np.diff(table.column_starts) * wanted
+    filled = np.diff(matrix.column_starts) * wanted
     return np.argsort(-filled, kind="stable")[: np.count_nonzero(filled)]
 
 
-def nominal_features(table: Table, n_features: int) -> Nominal:
+def nominal_features(matrix: SortedMatrix, n_features: int) -> Nominal:
     """A chain's labels, the columns from `n_features` on, stay last and in order."""
-    appended = np.arange(len(table.nominal)) >= n_features
+    appended = np.arange(len(matrix.nominal)) >= n_features
     columns = np.append(
-        _most_frequent_first(table, table.nominal & ~appended),
-        np.flatnonzero(appended & (np.diff(table.column_starts) > 0)),
+        _most_frequent_first(matrix, matrix.nominal & ~appended),
+        np.flatnonzero(appended & (np.diff(matrix.column_starts) > 0)),
     )
-    features, rows, _ = entries_of(table, columns)
+    features, rows, _ = entries_of(matrix, columns)
     ones = empty_sets(len(columns))
     np.bitwise_or.at(ones, (features, rows >> 6), np.uint64(1) << (rows & 63).astype(np.uint64))
     return Nominal(columns, ones)
 
 
-def numeric_features(table: Table, wanted: np.ndarray) -> Numeric:
-    """`wanted` has a flag for each of the table's columns."""
-    columns = _most_frequent_first(table, wanted)
-    features, rows, values = entries_of(table, columns)
+def numeric_features(matrix: SortedMatrix, wanted: np.ndarray) -> Numeric:
+    """`wanted` has a flag for each of the matrix's columns."""
+    columns = _most_frequent_first(matrix, wanted)
+    features, rows, values = entries_of(matrix, columns)
     is_new = np.ones(len(values), dtype=bool)
     is_new[1:] = (values[1:] != values[:-1]) | (features[1:] != features[:-1])
     # Before an entry's cell lie the zero cells of the earlier features, and perhaps its own.
@@ -85,7 +87,7 @@ def numeric_features(table: Table, wanted: np.ndarray) -> Numeric:
     cell_values[cells] = values
     return Numeric(
         columns,
-        (np.diff(table.column_starts)[columns] >= np.arange(LEAST_CAP + 1)[:, None]).sum(axis=1),
+        (np.diff(matrix.column_starts)[columns] >= np.arange(LEAST_CAP + 1)[:, None]).sum(axis=1),
         first_cell,
         (first_cell[:-1] + negatives).astype(np.uint32),
         cell_values,

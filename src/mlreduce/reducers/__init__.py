@@ -1,0 +1,1 @@
+"""Methods that shrink a training set. Start at `reduction`, then `base` and `composition`."""

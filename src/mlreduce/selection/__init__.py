@@ -1,1 +1,0 @@
-"""Selection of rows, or of single cells, of a training set."""
