@@ -73,3 +73,14 @@ def test_impossible_splits_are_refused():
 def test_sparse_labels_give_the_folds_of_dense_ones(storage):
     Y = np.random.default_rng(0).integers(0, 2, (30, 4))
     np.testing.assert_array_equal(stratified_folds(storage(Y), 3, 1), stratified_folds(Y, 3, 1))
+
+
+def test_signs_give_the_folds_of_zeros_and_ones():
+    Y = np.random.default_rng(0).integers(0, 2, (30, 4))
+    np.testing.assert_array_equal(stratified_folds(2 * Y - 1, 3, 1), stratified_folds(Y, 3, 1))
+
+
+@pytest.mark.parametrize("cell", [-1, 2, 0.5, np.nan, "1"])
+def test_other_labels_are_not_stratified(cell):
+    with pytest.raises(InputError, match="only 0 and 1"):
+        stratified_folds([[0, 1], [1, 0], [cell, 1]], 2, 0)

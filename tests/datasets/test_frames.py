@@ -6,6 +6,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from scipy import sparse
 
@@ -20,7 +22,7 @@ FRAME = pd.DataFrame(
         "colour": ["red", "blue", None],
         "ok": [True, False, True],
         "zip": [20, 100, 20],
-        "note": ["one two", "007", "=two"],
+        "note": ["one two", "007", "two"],
         "tags": ["a;b", None, "b"],
     }
 )
@@ -34,7 +36,9 @@ EXPECTED = (
 WRITERS = {
     "x.csv": lambda frame, path: frame.to_csv(path, index=False),
     "x.parquet": lambda frame, path: frame.to_parquet(path),
-    "x.xlsx": lambda frame, path: frame.replace("=two", "two").to_excel(path, index=False),
+    "x.xlsx": lambda frame, path: frame.to_excel(path, index=False),
+    "x.json.gz": lambda frame, path: frame.to_json(path, orient="records"),
+    "x.json.xz": lambda frame, path: frame.to_json(path, orient="records", indent=2),
     "x.jsonl.gz": lambda frame, path: frame.to_json(path, orient="records", lines=True),
 }
 X, Y = [[1.5, 0], [0, 2], [3, 4]], [[1, 0], [0, 1], [1, 1]]
@@ -88,6 +92,23 @@ def test_faults_of_a_frame(change, cause):
 )
 def test_faults_of_json_lines(write, refusal, line, cause):
     assert f"line 3: {cause}" in refusal(write("x.jsonl", f'{{"n": 1, "y": 0}}\n\n{line}\n'), "y")
+
+
+@pytest.mark.parametrize("name", ["x.parquet", "x.jsonl.gz", "x.csv"])
+def test_big_integers_stay_apart_as_categories(tmp_path, contents, name):
+    frame = pd.DataFrame({"id": pd.array([2**60 + 1, 2**60 + 2, None]), "y": 1})
+    if name == "x.parquet":  # without pandas' notes on its types
+        pq.write_table(pa.table(frame).replace_schema_metadata(), tmp_path / name)
+    elif name == "x.csv":
+        frame.to_csv(tmp_path / name, index=False)
+    else:
+        WRITERS[name](frame.astype(object), tmp_path / name)
+    data = mr.load(tmp_path / name, "y", nominal="id")
+    assert contents(data)[:2] == ([f"id={2**60 + 2}"], [[0], [1], [None]])
+    assert contents(mr.load(tmp_path / name, like=data)) == contents(data)
+    for options in ({"labels": "y", "nominal": "id"}, {"like": data}):
+        with pytest.raises(InputError, match="too large to tell categories apart"):
+            mr.load(frame.astype(float), **options)
 
 
 def test_an_absent_key_moves_no_column(write, contents):

@@ -38,9 +38,10 @@ def test_text_becomes_plain_word_counts(posts):
 
 @pytest.mark.parametrize("kept_as", ["pickle", "npz", "file"])
 def test_new_texts_in_a_later_process(write, tmp_path, posts, kept_as):
-    mr.save(posts.take(rows=[]), tmp_path / "like.npz")
+    like = posts.take(rows=[0, 1, 0, 1]).take(rows=[])  # a word needs two texts to keep its name
+    mr.save(like, tmp_path / "like.npz")
     options = {
-        "pickle": {"like": pickle.loads(pickle.dumps(posts.take(rows=[])))},
+        "pickle": {"like": pickle.loads(pickle.dumps(like))},
         "npz": {"like": tmp_path / "like.npz"},
         "file": {"like": "posts.csv", "tags": "tags", "text": "title"},
     }[kept_as]

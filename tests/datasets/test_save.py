@@ -12,6 +12,7 @@ from sklearn.datasets import load_svmlight_file
 from weka_oracle import JAR
 
 import mlreduce as mr
+from mlreduce.cli import main
 from mlreduce.datasets import writers
 from mlreduce.results.storage import save_arrays
 
@@ -87,6 +88,50 @@ def test_refusals_write_nothing(tmp_path, write, name, change, cause):
     with pytest.raises(mr.InputError, match=cause):
         mr.save(replace(DATA, **change), tmp_path / name)
     assert list(tmp_path.iterdir()) == [notes] and notes.read_text() == "<notes/>"
+
+
+@pytest.mark.parametrize("other", ["birds-train.arff", "birds_test.arff.gz", "birds.zip"])
+def test_a_shared_xml_file_stays(tmp_path, write, other):
+    mr.save(DATA, path := tmp_path / "birds.arff")
+    write(other, "")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    fewer = replace(DATA, Y=DATA.Y[:, :1], label_names=["@home"])
+    with pytest.raises(mr.InputError, match=f"would change those of .*{other}"):
+        mr.save(fewer, path)
+    mr.save(DATA, path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    path.with_suffix(".xml").unlink()
+    mr.save(fewer, path)
+    assert mr.load(path).label_names == ["@home"] and not path.with_suffix(".xml").exists()
+
+
+def test_only_an_xml_file_that_save_wrote_is_replaced(tmp_path, write):
+    mr.save(DATA, path := tmp_path / "x.arff")
+    mr.save(replace(DATA, label_names=["a", "b"]), path)
+    assert mr.load(path).label_names == ["a", "b"]
+    write("x.xml", '<labels><label name="a"><label name="b"/></label></labels>')
+    with pytest.raises(mr.InputError, match="would overwrite"):
+        mr.save(DATA, path)
+
+
+@pytest.mark.parametrize("name", ["x.arff", "x.csv", "x.svm", "x.npz"])
+def test_a_private_file_behind_a_link_stays_so(tmp_path, write, contents, name):
+    (target := write(f"target-{name}", "old")).chmod(0o600)
+    (link := tmp_path / name).symlink_to(target)
+    mr.save(DATA, link)
+    assert link.is_symlink() and target.stat().st_mode & 0o777 == 0o600
+    assert contents(mr.load(target, like=DATA)) == contents(DATA)
+
+
+def test_reduce_replaces_only_its_own_output(tmp_path):
+    words = ["reduce", "generated-dense", "--method", "random", "--output", f"{tmp_path}/x.arff"]
+    for keep in ("0.1", "0.2"):
+        main([*words, "--keep", keep])
+    assert len(mr.load(tmp_path / "x.arff").Y) == 30
+    (tmp_path / "x.arff").write_text("mine")
+    with pytest.raises(SystemExit, match="x.arff was not written by"):
+        main(words)
+    assert (tmp_path / "x.arff").read_text() == "mine"
 
 
 def test_a_full_disk_leaves_the_old_files(tmp_path, monkeypatch):

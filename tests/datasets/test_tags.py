@@ -41,6 +41,13 @@ def table(tmp_path):
         ("array(['a', 'b'], dtype=object)", "array(['a'], dtype='<U1')", "array([])"),
         ('c("a", "b")', "a", "character(0)"),
         ("'a', 'b'", "'a'", ""),
+        ('{"a": 1.0, "b": 1.0}', '{"a": 1.0, "b": 0.0}', '{"a": 0.0, "b": 0.0}'),
+        ("{'a': True, 'b': 1}", "{'cats': {'a': 1, 'b': False}}", "{}"),
+        ('{"choices": ["a", "b"]}', "a", ""),
+        ("a，b", "a,", ""),
+        ("a；b", "a", ""),
+        ("a、b", "a", ""),
+        ("a، b", "a", ""),
     ],
 )
 def test_tags_in_a_container(table, cells):
@@ -61,6 +68,9 @@ def test_tags_in_a_container(table, cells):
         (["<18;>65;'80s;a (old)"], ["'80s", "<18", ">65", "a (old)"]),
         (['["\\ud83d\\ude00", "NA"]'], ["NA", "😀"]),
         (["[0, 1]", "[1]", "[ 2 10]"], ["0", "1", "10", "2"]),
+        (["c#", "c++", "c", "objective-c", "R&D"], ["c", "c#", "c++", "objective-c", "R&D"]),
+        (["体育,新闻", "体育，财经"], ["体育", "新闻", "财经"]),
+        (['{"choices": ["a", "b, c"]}', "b, c", "d e"], ["a", "b, c", "d e"]),
         (["[3, 7]", "[0, 1]"], ["0", "1", "3", "7"]),
     ],
 )
@@ -77,7 +87,8 @@ def test_no_label_is_a_fragment(table, cells, names):
         "[['a'], ['b']]",
         "[('a', 1), ('b', 2)]",
         "[{'name': 'a'}]",
-        "{'a': 1, 'b': 0}",
+        "{'a': 0.7, 'b': 0}",
+        '{"other": ["a"]}',
         "{a: 1, b: 0}",
         "[b'a']",
         "[a][b]",
@@ -95,7 +106,12 @@ def test_no_label_is_a_fragment(table, cells, names):
         "Counter({'a'})",
         "&lt;a&gt;&lt;b&gt;",
         "#a#b",
-        "a，b",
+        "billing#refund",
+        "a&b",
+        "a:b",
+        "a~b",
+        "a-a",
+        "c;a#b",
         "010",
     ],
 )
@@ -138,6 +154,39 @@ def test_null_is_unknown_among_lists_and_empty_among_texts():
     assert load(pd.DataFrame({"n": 1, "t": ["a", None]}), tags="t").Y.tolist() == [[1], [0]]
     with pytest.raises(InputError, match="row 2: the tags are marked as missing"):
         load(pd.DataFrame({"n": 1, "t": [["a"], None]}), tags="t")
+
+
+def test_known_tags_that_are_joined_are_refused(table, refusal):
+    first = load(table("a;b"), tags="tags")
+    assert "one tag or several" in refusal(table("a#b"), like=first)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
+def test_tags_spread_over_columns(tmp_path, refusal, suffix):
+    frame = pd.DataFrame({"n": 0.5, "t1": ["a b", "c", None], "t2": ["C", None, None], "t3": None})
+    options = {"orient": "records"} if suffix == "json" else {}
+    getattr(frame, f"to_{suffix}")(path := tmp_path / f"x.{suffix}", index=False, **options)
+    data = load(path, tags=["t1", "t2", "t3"])
+    assert (data.label_names, data.Y.tolist()) == (["a b", "c"], [[1, 1], [0, 1], [0, 0]])
+    assert load(frame[["n", "t1"]], like=data).Y.tolist() == [[1, 0], [0, 1], [0, 0]]
+
+
+def test_columns_of_labels_are_no_tags():
+    with pytest.raises(InputError, match="Set labels to them"):
+        load(pd.DataFrame({"n": 0.5, "a": [0, 1], "b": [1, 1]}), tags=["a", "b"])
+
+
+def test_objects_of_annotation_tools_in_parquet(tmp_path):
+    pd.DataFrame({"n": 1, "t": [{"a": 1.0, "b": 0.0}, {"b": 1.0}]}).to_parquet(tmp_path / "x.pq")
+    assert load(tmp_path / "x.pq", tags="t").Y.tolist() == [[1, 0], [0, 1]]
+
+
+def test_fasttext(write, contents):
+    data = load(write("x.train", "__label__a __label__b,c red car\r\n\nbus __label__a\nred\n"))
+    X, Y = [[0, 1, 1], [1, 0, 0], [0, 0, 1]], [[1, 1], [1, 0], [0, 0]]
+    assert contents(data) == (["text:bus", "text:car", "text:red"], X, ["a", "b,c"], Y)
+    assert load(write("x.txt", "__label__a car\n"), like=data).Y.tolist() == [[1, 0]]
+    assert not load(write("new.txt", "car\n"), like=data, format="fasttext").labelled
 
 
 tags = st.text("ab ,;|'\"[]{}<>\\é", min_size=1, max_size=4).map(lambda text: f"x{text}x")

@@ -9,10 +9,17 @@ from typing import Any
 import numpy as np
 
 from mlreduce.commands.source import DatasetArgument
-from mlreduce.datasets.dataset import Dataset, compact, median_imputer, missing_values
+from mlreduce.datasets.dataset import (
+    Dataset,
+    compact,
+    median_imputer,
+    missing_values,
+    rows_with_each_feature,
+)
 from mlreduce.datasets.readers.faults import some
-from mlreduce.datasets.save import save, written_files
+from mlreduce.datasets.save import possible_files, save, written_files
 from mlreduce.errors import InputError
+from mlreduce.files import remember, require_replaceable
 from mlreduce.methods import reducer
 from mlreduce.validation import canonical
 
@@ -43,6 +50,16 @@ def _reduced(data: Dataset, estimator: Any) -> tuple[Dataset, str]:
     return small, "\n".join([made, *_cautions(data, small)])
 
 
+def _with_own_words(small: Dataset) -> Dataset:
+    """The words of dropped rows would give those texts away."""
+    if small.word_columns is None:
+        return small
+    kept = ~small.word_columns | (rows_with_each_feature(small.X) > 0)
+    if not kept.any():
+        raise InputError("The kept rows hold no word, so nothing was written.")
+    return small.take(features=kept)
+
+
 def _cautions(data: Dataset, prototypes: Dataset) -> Iterator[str]:
     """What merging rows did to features that a reader would take for whole."""
     X, inputs = canonical(prototypes.X), data.layout.inputs if data.layout else ()
@@ -59,24 +76,28 @@ def run(arguments: argparse.Namespace) -> None:
     source, output = DatasetArgument.of(arguments, arguments.file), arguments.output.expanduser()
     method, keep, seed = arguments.method, arguments.keep, arguments.seed
     inputs = [file for file in source.files() if file.exists()]
-    for target in written_files(output):
+    for target in possible_files(output):
         if target.exists() and any(map(target.samefile, inputs)):
             raise InputError(f"{target} is an input, and is never overwritten. Change --output.")
+    require_replaceable([output])
     estimator = reducer(method, keep, seed)
     data = source.load()
     if not data.labelled:
         raise InputError(f"{source.path}: its labels are unknown, so it cannot be reduced.")
+    require_replaceable(targets := written_files(data, output))
     try:
         small, summary = _reduced(data, estimator)
     except ValueError as error:
         raise InputError(f"{method} failed: {error}") from None
     if not len(small.Y):
         raise InputError(f"{method} keeps no row of {source.path}, so nothing was written.")
-    save(small, output)
+    save(_with_own_words(small), output)
+    for target in targets:
+        remember(target)
     print(summary)
     axis = 0 if hasattr(estimator, "fit_resample") else 1
     if keep and abs(small.X.shape[axis] - (asked := keep * data.X.shape[axis])) > max(1, asked / 5):
         print(f"You asked for {keep:.1%}, which {method} does not reach on this data.")
     if len(lost := np.flatnonzero(data.Y.any(axis=0) & ~small.Y.any(axis=0))):
         print(f"No row is left with {some([data.label_names[label] for label in lost])}.")
-    print(f"Wrote {' and '.join(map(str, written_files(output)))}.")
+    print(f"Wrote {' and '.join(map(str, targets))}.")

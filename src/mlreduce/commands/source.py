@@ -25,11 +25,12 @@ _FILE_OPTIONS: dict[str, dict[str, Any]] = {
     "labels": {"nargs": "+", "help": "names, a prefix such as 'tag_*', a count, or a file"},
     "format": {"help": f"one of {', '.join(FORMATS)}, where the suffix does not tell"},
     "encoding": {"help": "of a text file; by default UTF-8"},
-    "tags": {"help": "one column of separated label names, in place of --labels"},
+    "tags": {"nargs": "+", "help": "columns of label names, in place of --labels"},
     "tag_separator": {"help": "the text between two tags"},
     "drop": {"nargs": "+", "help": "columns to leave out"},
     "nominal": {"nargs": "+", "help": "columns to take as categories"},
     "separator": {"help": "between the cells of a CSV file"},
+    "quotes": {"action": _FLAG, "help": "whether double quotes enclose cells, or are text"},
     "decimal": {"help": "the decimal mark of a CSV file"},
     "header": {"action": _FLAG, "help": "whether a CSV file has one"},
     "skip_lines": {"type": int, "help": "lines to skip above a CSV file's header"},
@@ -73,8 +74,9 @@ def _file_options(arguments: argparse.Namespace) -> dict[str, Any]:
         names_a_file = name == "labels" and len(options[name]) == 1 and "," in options[name][0]
         if not (names_a_file and os.path.isfile(options[name][0])):  # noqa: PTH113 (long names)
             options[name] = split_names(options[name])
-    if len(options.get("labels", ())) == 1:
-        (options["labels"],) = options["labels"]
+    for name in ("labels", "tags"):
+        if len(options.get(name, ())) == 1:
+            (options[name],) = options[name]
     for name in options.keys() & {"labels", "features"}:
         if re.fullmatch(r"-?\d+", str(options[name])):
             options[name] = int(options[name])

@@ -1,6 +1,6 @@
 """A multi-label dataset, and the compact file that holds it after conversion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -35,6 +35,9 @@ class Dataset:
         Marks the features that count words.
     layout : Layout, optional
         How a file's columns became these features. `load` sets it, and `like=` reads it.
+    dropped_words : ndarray of bool, optional
+        Marks the words of rows that `take` left out, which no other row has. `save` omits their
+        names.
 
     Attributes
     ----------
@@ -59,6 +62,7 @@ class Dataset:
     label_names: list[str]
     word_columns: np.ndarray | None = None
     layout: Layout | None = None
+    dropped_words: np.ndarray | None = None
 
     def __repr__(self) -> str:
         rows, inputs = self.X.shape
@@ -79,19 +83,47 @@ class Dataset:
         return pd.DataFrame(self.Y, columns=self.label_names)
 
     def take(self, rows: Any = None, features: Any = None) -> "Dataset":
-        """Some rows and features, by their numbers or by masks. Features keep their order."""
-        X, Y, names = self.X, self.Y, self.feature_names
-        words, layout = self.word_columns, self.layout
-        if rows is not None:
-            chosen = np.arange(len(Y))[rows]
-            X, Y = X[chosen], Y[chosen]
-        if features is not None:
-            kept = np.zeros(len(names), dtype=bool)
-            kept[features] = True
-            X, names = X[:, kept], [names[index] for index in np.flatnonzero(kept)]
-            words = None if words is None else words[kept]
-            layout = layout and layout.keeping(kept)
-        return Dataset(X, Y, names, self.label_names, words, layout)
+        """Some rows and features, by their numbers or by masks. Features keep their order.
+
+        A dataset without rows is made to be shipped, so it names no word of a single text.
+        """
+        data = replace(self) if rows is None else self._rows(np.arange(len(self.Y))[rows])
+        if features is None:
+            return data
+        kept = np.zeros(len(self.feature_names), dtype=bool)
+        kept[features] = True
+        words, dropped = (
+            None if mask is None else mask[kept] for mask in (data.word_columns, data.dropped_words)
+        )
+        names = [data.feature_names[index] for index in np.flatnonzero(kept)]
+        layout = data.layout and data.layout.keeping(kept)
+        return Dataset(data.X[:, kept], data.Y, names, data.label_names, words, layout, dropped)
+
+    def _rows(self, chosen: np.ndarray) -> "Dataset":
+        data = replace(self, X=self.X[chosen], Y=self.Y[chosen])
+        if self.word_columns is None:
+            return data
+        texts = rows_with_each_feature(self.X)
+        earlier = False if self.dropped_words is None else self.dropped_words
+        if not len(data.Y):
+            return without_words(data, self.word_columns & (texts == 1) | earlier)
+        lost = (texts > 0) & (rows_with_each_feature(data.X) == 0)
+        return replace(data, dropped_words=self.word_columns & lost | earlier)
+
+
+def rows_with_each_feature(X: Matrix) -> np.ndarray:
+    return np.ravel((X != 0).sum(axis=0))
+
+
+def without_words(data: Dataset, words: np.ndarray | None) -> Dataset:
+    """Those words lose their names. Their features stay, so that a fitted model still fits."""
+    if words is None or data.layout is None:
+        return data
+    layout = data.layout.unnaming(words)
+    names = np.where(
+        words, *(np.array(each.feature_names, dtype=object) for each in (layout, data))
+    )
+    return replace(data, feature_names=names.tolist(), layout=layout, dropped_words=None)
 
 
 def median_imputer() -> Any:

@@ -22,13 +22,21 @@ def random_folds(n_rows: int, n_folds: int, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(n_rows) % n_folds
 
 
+def _positives(Y: Any) -> np.ndarray:
+    cells = Y.toarray() if sparse.issparse(Y) else np.asarray(Y)
+    positive = cells == 1
+    if cells.ndim not in (1, 2) or not any((positive | (cells == no)).all() for no in (0, -1)):
+        raise InputError("To stratify, Y must be a matrix of only 0 and 1, or of only −1 and +1.")
+    return positive.reshape(len(positive), -1)
+
+
 def stratified_folds(Y: Any, n_folds: int, seed: int) -> np.ndarray:
     """Each row's test fold, by iterative stratification (Sechidis et al., ECML PKDD 2011).
 
     The label with the fewest rows left is dealt first. Each of its rows goes to the fold with
     the fewest positives of that label, then with the fewest rows, then to a random one.
     """
-    positive = Y.astype(bool).toarray() if sparse.issparse(Y) else np.asarray(Y, dtype=bool)
+    positive = _positives(Y)
     _check_fold_count(len(positive), n_folds)
     rng = np.random.default_rng(seed)
     folds = np.full(len(positive), -1)

@@ -1,5 +1,10 @@
 """The formats that `load` reads, and how a source's format is told."""
 
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +14,7 @@ FORMATS = {
     "arff": (".arff",),
     "csv": (".csv", ".tsv", ".tab"),
     "svmlight": (".svm", ".svmlight", ".libsvm"),
+    "fasttext": (".ft", ".fasttext"),
     "r": (".rda", ".rdata", ".rds"),
     "mat": (".mat",),
     "excel": (".xlsx", ".xlsm"),
@@ -16,7 +22,8 @@ FORMATS = {
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "numpy": (".npy", ".npz"),
 }
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zip")
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+FASTTEXT_LABEL = "__label__"
 
 
 def in_memory(source: Any) -> bool:
@@ -29,12 +36,21 @@ def source_name(source: Any) -> Path:
 
 
 def unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+    return path.with_suffix("") if path.suffix.lower() in (*OPENERS, ".zip") else path
 
 
 def suffix_format(path: Path) -> str | None:
     suffix = unpacked(path).suffix.lower()
     return next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
+
+
+def _starts_as_fasttext(path: Path) -> bool:
+    """Its files have no suffix of their own."""
+    try:
+        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            return FASTTEXT_LABEL.encode() in stream.read(2**16)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        return False
 
 
 def source_format(source: Any) -> str:
@@ -50,6 +66,8 @@ def source_format(source: Any) -> str:
         raise InputError(
             f"{source}: this kind of spreadsheet is not read. Save it as .xlsx or CSV."
         )
+    if _starts_as_fasttext(source):
+        return "fasttext"
     raise InputError(
         f"{source}: the suffix names no known format. Set format to one of {', '.join(FORMATS)}."
     )

@@ -1,10 +1,15 @@
 """How a file's columns became a dataset: all that `like=` needs to read a second file alike."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from mlreduce.migrations.words import with_word_rule
+from mlreduce.words import WORD_RULE
+
 Kind = Literal["number", "yes/no", "categories", "exact categories", "words"]
+_UNNAMED = "[_{}]"  # no text gives such a word
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,11 @@ class Layout:
     # In svmlight files only: the number of the first feature, and the number of each label.
     first_feature: int | None = None
     label_numbers: tuple[int, ...] = ()
+    word_rule: int = WORD_RULE
+    separator: str | None = None  # of a CSV file
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(with_word_rule(stored))
 
     @classmethod
     def of_numbers(cls, names: Iterable[str], **fields: Any) -> "Layout":
@@ -47,7 +57,7 @@ class Layout:
         fields: dict[str, Any] = {
             name: tuple(stored[name]) for name in ("left_out", "label_numbers")
         }
-        return cls(**{**stored, **fields, "inputs": inputs})
+        return cls(**{**with_word_rule(stored), **fields, "inputs": inputs})
 
     def as_json(self) -> dict[str, Any]:
         inputs = [(each.name, each.kind, each.values, each.others) for each in self.inputs]
@@ -67,3 +77,23 @@ class Layout:
             values = tuple(value for value, keep in pairs if keep)
             inputs.append(replace(column, values=values, others=column.others + lost))
         return replace(self, inputs=tuple(inputs), left_out=tuple(left_out))
+
+    def unnaming(self, words: Iterable[bool]) -> "Layout":
+        """The layout in which those words keep their features, but not their names."""
+        flags, inputs = iter(words), []
+        for column in self.inputs:
+            lost = [next(flags) for _ in column.feature_names]
+            values = (
+                _UNNAMED.format(slot) if lost[slot] else value
+                for slot, value in enumerate(column.values)
+            )
+            inputs.append(replace(column, values=tuple(values)))
+        return replace(self, inputs=tuple(inputs))
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [name for column in self.inputs for name in column.feature_names]
+
+
+def is_unnamed_word(feature: str) -> bool:
+    return re.search(r":\[_\d+\]$", feature) is not None

@@ -12,7 +12,7 @@ from mlreduce.datasets.formats import in_memory, source_name
 from mlreduce.datasets.options import Options, labels_apart, parse_options
 from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.faults import reading
-from mlreduce.datasets.readers.matrices import matrices_like
+from mlreduce.datasets.readers.matrices import features_like, matrices_like
 from mlreduce.datasets.readers.pairs import Parsed, read_pair
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.source_files import like_file
@@ -22,12 +22,13 @@ from mlreduce.errors import InputError
 _READERS = {
     "arff": ("arff", "read_arff"),
     "csv": ("delimited", "read_delimited"),
+    "fasttext": ("frames", "read_fasttext"),
     "svmlight": ("svmlight", "read_svmlight"),
     "r": ("r_frames", "read_r"),
     "mat": ("matlab", "read_matlab"),
     "parquet": ("frames", "read_parquet"),
     "excel": ("excel", "read_excel"),
-    "jsonl": ("frames", "read_json_lines"),
+    "jsonl": ("frames", "read_json"),
     "numpy": ("arrays", "read_numpy"),
     "DataFrame": ("frames", "read_frame"),
     "array": ("arrays", "read_matrix"),
@@ -47,19 +48,19 @@ def _request(source: Any, options: Options, given: dict[str, Any]) -> Request:
     template = options.like
     if first := like_file(source, options, given):
         template = load(first[0], **first[1])
-    if template is None:
-        return request
-    inherited = template.layout.options if template.layout else {}
-    inherited = {name: value for name, value in inherited.items() if given.get(name) is None}
-    return replace(request, template=template, **inherited)
+    request = replace(request, template=template)
+    inherited = {
+        name: value for name, value in request.of_template.items() if given.get(name) is None
+    }
+    return replace(request, **inherited)
 
 
 def _stored_like(data: Dataset, template: Dataset) -> Dataset:
     """A model that was fitted on an array may refuse a sparse matrix."""
-    X = data.X
+    X = features_like(data, template)
     if sparse.issparse(X) != sparse.issparse(template.X):
         X = X.toarray() if isinstance(X, sparse.csr_matrix) else sparse.csr_matrix(X)
-    return replace(template, X=X, Y=data.Y)
+    return replace(template, X=X, Y=data.Y, dropped_words=None)
 
 
 def load(path: Any, labels: Any = None, **options: Any) -> Dataset:
@@ -74,9 +75,9 @@ def load(path: Any, labels: Any = None, **options: Any) -> Dataset:
         negative), a Mulan XML file, or a second file or frame that holds the labels. By default an
         ARFF file uses the XML file of the same stem, or else the -C in its @relation.
     **options
-        `tags` names one column of label names, in place of `labels`. `text` lists columns whose
-        words are counted. `like` is a dataset whose features, words and labels this one gets; its
-        own labels may then be absent. docs/own-data.md has all options.
+        `tags` names one or more columns of label names, in place of `labels`. `text` lists columns
+        whose words are counted. `like` is a dataset whose features, words and labels this one gets;
+        its own labels may then be absent. docs/own-data.md has all options.
 
     Returns
     -------

@@ -19,11 +19,12 @@ class Options:
     labels: str | int | list[str] | None = None
     format: str | None = None
     encoding: str = "utf-8-sig"
-    tags: str | None = None
+    tags: tuple[str, ...] = ()
     tag_separator: str | None = None
     drop: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     separator: str | None = None
+    quotes: bool | None = None
     decimal: str | None = None
     header: bool = True
     skip_lines: int = 0
@@ -37,7 +38,7 @@ class Options:
 
 
 OPTIONS = tuple(field.name for field in fields(Options))
-NAME_LISTS = ("drop", "nominal", "text")
+NAME_LISTS = ("tags", "drop", "nominal", "text")
 # What `like` passes on. The others describe how one file was saved, not what its table means.
 INHERITED = ("tags", "tag_separator", "missing_tags", "decimal", "header")
 
@@ -46,7 +47,8 @@ _COLUMN_OPTIONS = (*_TAG_OPTIONS, *NAME_LISTS)
 _SHEET_OPTIONS = (*_COLUMN_OPTIONS, "decimal", "header", "skip_lines")
 FORMAT_OPTIONS = {
     "arff": (*_COLUMN_OPTIONS, "encoding"),
-    "csv": (*_SHEET_OPTIONS, "encoding", "separator", "row_names"),
+    "csv": (*_SHEET_OPTIONS, "encoding", "separator", "quotes", "row_names"),
+    "fasttext": ("encoding",),
     "svmlight": ("features", "encoding", "zero_based"),
     "r": _COLUMN_OPTIONS,
     "mat": ("features",),
@@ -64,7 +66,7 @@ def _is_text(value: Any) -> bool:
 
 
 def _is_names(value: Any) -> bool:
-    return isinstance(value, list) and all(map(_is_text, value))
+    return isinstance(value, list | tuple) and all(map(_is_text, value))
 
 
 def _is_encoding(value: Any) -> bool:
@@ -89,7 +91,7 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
     ),
     "format": (lambda value: value in tuple(FORMATS), f"one of {', '.join(FORMATS)}"),
     "encoding": (_is_encoding, "a text encoding, such as cp1252 or utf-16"),
-    "tags": (_is_text, "the name of a column"),
+    "tags": (lambda value: value and _is_names(value), "the name of a column, or a list of them"),
     "tag_separator": (_is_text, "the text between two tags"),
     "drop": (_is_names, "a list of column names"),
     "nominal": (_is_names, "a list of column names"),
@@ -98,6 +100,7 @@ _VALID: dict[str, tuple[Callable[[Any], bool], str]] = {
         "one character",
     ),
     "decimal": (lambda value: value in (".", ","), "'.' or ','"),
+    "quotes": _FLAG,
     "header": _FLAG,
     "skip_lines": (lambda value: type(value) is int and value >= 0, "a number of lines"),
     "features": (
@@ -120,7 +123,7 @@ def _holds_labels(value: Any) -> bool:
     return getattr(value, "ndim", 0) > 1
 
 
-def _plain(name: str, value: Any) -> Any:
+def _unwrapped(name: str, value: Any) -> Any:
     """Python callers also pass paths, tuples, arrays and column indexes."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
@@ -131,15 +134,20 @@ def _plain(name: str, value: Any) -> Any:
         return [str(each) for each in value]
     if hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, str):
-        return [value] if name in NAME_LISTS else value
     return list(value) if isinstance(value, tuple) else value
+
+
+def plain_option(name: str, value: Any) -> Any:
+    value = _unwrapped(name, value)
+    if name in NAME_LISTS and isinstance(value, str | list):
+        return (value,) if isinstance(value, str) else tuple(value)
+    return value
 
 
 def parse_options(path: Any, given: Mapping[str, Any]) -> Options:
     """`path` is a Path, or a frame or array."""
     source, path = path, source_name(path)
-    values = {name: _plain(name, value) for name, value in given.items() if value is not None}
+    values = {name: plain_option(name, value) for name, value in given.items() if value is not None}
     for name, value in values.items():
         if name not in OPTIONS:
             raise InputError(f"{path}: {unknown('option', name, OPTIONS)}")
@@ -151,8 +159,6 @@ def parse_options(path: Any, given: Mapping[str, Any]) -> Options:
         values["format"] = source_format(source)
     if codecs.lookup(values.get("encoding", "utf-8")).name == "utf-8" and "encoding" in values:
         values["encoding"] = Options.encoding  # which also takes a byte order mark
-    for name in values.keys() & NAME_LISTS:
-        values[name] = tuple(values[name])
     options = Options(**values)
     _check_together(source, options, set(values))
     return options

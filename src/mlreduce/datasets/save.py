@@ -11,10 +11,12 @@ import numpy as np
 from scipy.sparse import issparse
 
 from mlreduce.datasets import writers
-from mlreduce.datasets.dataset import Dataset, save_dataset
+from mlreduce.datasets.dataset import Dataset, save_dataset, without_words
+from mlreduce.datasets.formats import suffix_format
 from mlreduce.datasets.readers.faults import Fault, reading, shown
 from mlreduce.datasets.readers.limits import LIMITS
 from mlreduce.datasets.readers.mulan import xml_names
+from mlreduce.datasets.source_files import xml_candidates
 from mlreduce.errors import InputError
 from mlreduce.files import atomic
 
@@ -23,7 +25,7 @@ _SUFFIXES = (".arff", *_SEPARATORS, ".svm", ".svmlight", ".libsvm", ".npz")
 _UNWRITABLE = re.compile(r"\A\Z|[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def written_files(path: Path) -> list[Path]:
+def possible_files(path: Path) -> list[Path]:
     """The files that `save` may write for this name. Refuses a name that it cannot take."""
     if path.suffix not in _SUFFIXES:
         raise InputError(f"{path}: the suffix must be one of {', '.join(_SUFFIXES)}.")
@@ -51,19 +53,46 @@ def _check_column_names(data: Dataset) -> None:
             raise Fault(f"this format cannot hold the name {shown(name)}. Save as .npz.")
 
 
-def _needs_xml(data: Dataset, arff: Path, xml: Path) -> bool:
-    """An XML file that is there already may serve other files, such as a training part."""
-    if not xml.exists():
-        return True
+def _would_read(arff: Path, xml: Path) -> bool:
+    """Whether that file takes its labels from this XML file, once it exists."""
+    if suffix_format(arff) != "arff" and arff.suffix.lower() != ".zip":
+        return False
+    return (
+        next((each for each in xml_candidates(arff) if each == xml or each.is_file()), None) == xml
+    )
+
+
+def _names_in(xml: Path) -> list[str]:
     try:
         with xml.open("rb") as stream:
-            if set(xml_names(stream)) == set(data.label_names):
-                return False
-        if arff.exists():
-            return True
+            return xml_names(stream)
     except Fault:
-        pass
-    raise Fault(f"its labels would overwrite {xml}, which is another file's. Choose another name.")
+        return []
+
+
+def written_files(data: Dataset, path: Path) -> list[Path]:
+    """The files that `save` writes. An XML file never changes how another file is read."""
+    files = possible_files(path)
+    if len(files) == 1:
+        return files
+    xml = files[1]
+    present = next(filter(Path.is_file, xml_candidates(path)), None)
+    names = _names_in(present) if present else []
+    fits = {*names} == {*data.label_names}
+    others = [file for file in path.parent.glob("*") if file != path and _would_read(file, xml)]
+    if (fits and xml.exists()) or (others and (fits or not present)):
+        return [path]  # its @relation names the labels too
+    if others:
+        cause = f"would change those of {others[0]}"
+    elif not xml.exists() or (path.exists() and _is_as_saved(xml, names)):
+        return files
+    else:
+        cause = f"would overwrite {xml}, which was not saved with it"
+    raise InputError(f"{path}: its labels {cause}. Choose another name.")
+
+
+def _is_as_saved(xml: Path, names: list[str]) -> bool:
+    return not xml.is_symlink() and xml.read_bytes() == writers.mulan_xml(names).encode()
 
 
 @contextmanager
@@ -73,12 +102,10 @@ def _text_file(path: Path) -> Iterator[TextIO]:
 
 
 def _save_arff(data: Dataset, path: Path, sparse: bool) -> None:
-    _, xml = written_files(path)
     with ExitStack() as files:
-        if _needs_xml(data, path, xml):
-            writers.write_mulan_xml(
-                labels := files.enter_context(_text_file(xml)), data.label_names
-            )
+        for xml in written_files(data, path)[1:]:
+            labels = files.enter_context(_text_file(xml))
+            labels.write(writers.mulan_xml(data.label_names))
             labels.flush()  # a full disk must show before either file is replaced
         writers.write_arff(files.enter_context(_text_file(path)), data, path.stem, sparse)
 
@@ -119,10 +146,11 @@ def save(data: Dataset, path: str | Path, *, sparse: bool | None = None) -> None
     """
     if not isinstance(data, Dataset):
         raise InputError(f"save takes a Dataset and then a path, not a {type(data).__name__}.")
-    file = written_files(Path(path).expanduser())[0]
+    file = possible_files(Path(path).expanduser())[0]
     suffix = file.suffix
     with reading(file):
         _check_content(data)
+        data = without_words(data, data.dropped_words)
         if sparse is not None and suffix != ".arff":
             raise Fault("sparse applies only to ARFF files.")
         if suffix == ".npz":

@@ -42,12 +42,15 @@ def label_file(path: Path, options: Options) -> Path | None:
         return apart
     if options.format != "arff" or options.labels or options.tags:
         return None
-    data = unpacked(path)
+    return next(filter(Path.is_file, xml_candidates(path)), None)
+
+
+def xml_candidates(arff: Path) -> list[Path]:
+    """Where an ARFF file's labels are looked for, in order. Mulan's parts share one XML file."""
+    data = unpacked(arff)
     stem = data.stem if data.suffix.lower() == ".arff" else data.name
-    # Mulan's parts of a dataset share one XML file.
     stems = stem, re.sub(r"([-_](train|test|sparse))+$", "", stem)
-    candidates = (path.parent / (name + suffix) for name in stems for suffix in (".xml", ".XML"))
-    return next((candidate for candidate in candidates if candidate.is_file()), None)
+    return [arff.parent / (name + suffix) for name in stems for suffix in (".xml", ".XML")]
 
 
 def source_files(path: str | Path, options: Mapping[str, Any]) -> list[Path]:

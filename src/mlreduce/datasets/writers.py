@@ -67,12 +67,12 @@ def write_arff(stream: TextIO, data: Dataset, title: str, sparse_rows: bool) -> 
         stream.write("{" + ",".join(f"{column} {text}" for column, text in row.items()) + "}\n")
 
 
-def write_mulan_xml(stream: TextIO, label_names: list[str]) -> None:
+def mulan_xml(label_names: list[str]) -> str:
     root = ElementTree.Element("labels", xmlns="http://mulan.sourceforge.net/labels")
     root.extend([ElementTree.Element("label", name=name) for name in label_names])
     ElementTree.indent(root)
-    stream.write('<?xml version="1.0" encoding="utf-8"?>\n')
-    stream.write(ElementTree.tostring(root, encoding="unicode") + "\n")
+    labels = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{labels}\n'
 
 
 def write_csv(stream: TextIO, data: Dataset, separator: str) -> None:

@@ -1,6 +1,5 @@
 """From a table and the roles of its columns to features and labels."""
 
-from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from mlreduce.datasets.readers.counters import warn_of_counters
 from mlreduce.datasets.readers.faults import Fault, notify, shown
 from mlreduce.datasets.readers.labels import labels_from_columns, unknown_labels
 from mlreduce.datasets.readers.limits import check_limit
+from mlreduce.datasets.readers.matrices import check_finite
 from mlreduce.datasets.readers.nominals import Coding, code_column, code_like, plain_input
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
@@ -29,14 +29,6 @@ class Labels(NamedTuple):
     Y: np.ndarray
     names: list[str]
     from_vectors: bool = False
-
-
-def check_finite(X: sparse.csr_matrix, names: Sequence[str], place: Callable[[int], str]) -> None:
-    infinite = np.flatnonzero(np.isinf(X.data))
-    if len(infinite):
-        row = int(np.searchsorted(X.indptr, infinite[0], side="right")) - 1
-        name = names[X.indices[infinite[0]]]
-        raise Fault(f"the feature {shown(name)} is infinite.", place(row))
 
 
 def _encoded(path: Path, coding: Coding, codes: np.ndarray) -> sparse.csc_matrix:
@@ -62,7 +54,7 @@ def _coded(
 ) -> tuple[Input, sparse.spmatrix] | None:
     like = roles.like.get(index)
     if index in roles.text:
-        return count_words(path, table, index, like)
+        return count_words(path, table, index, like, roles.word_rule)
     found = (
         code_like(path, table, index, like)
         if like
@@ -108,7 +100,7 @@ def _features(path: Path, table: RawTable, roles: Roles) -> tuple[sparse.csr_mat
 
 
 def assemble_labels(path: Path, table: RawTable, roles: Roles, request: Request) -> Labels:
-    if roles.tags is not None:
+    if roles.tags:
         return Labels(*labels_from_tags(path, table, roles.tags, request))
     if not roles.labels:
         return Labels(unknown_labels(table.n_rows), [])

@@ -5,9 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from mlreduce.datasets.readers.faults import Fault
+import numpy as np
+
+from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.errors import unknown
 
+EXACT_INTEGERS = 2**53  # a float holds every whole number below this
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "t"), 1.0),
     **dict.fromkeys(("no", "n", "false", "f"), 0.0),
@@ -46,6 +49,14 @@ def truth(text: str) -> float | None:
 
 def looks_numeric(text: str) -> bool:
     return number(text) is not None or _FIGURES.fullmatch(text) is not None
+
+
+def check_exact(name: str, categories: np.ndarray) -> None:
+    if (abs(categories[np.isfinite(categories)]) >= EXACT_INTEGERS).any():
+        raise Fault(
+            f"the column {shown(name)} holds floating-point numbers too large to tell categories "
+            "apart. Store them as text or as integers."
+        )
 
 
 def loose(name: str) -> str:

@@ -77,7 +77,7 @@ def _usual_width(sample: list[Record]) -> tuple[int, int]:
 
 def names_what_is_wanted(cells: Iterable[str], request: Request) -> bool:
     names = set(map(loose, cells))
-    wanted = request.tags or request.labels
+    wanted = list(request.tags) or request.labels
     if (layout := request.layout) and request.part != "labels":
         wanted = [column.name for column in layout.inputs]
     elif request.part == "features":
@@ -104,12 +104,6 @@ def header_record(sample: list[Record], request: Request) -> tuple[bool, Record]
     return False, (full if full and request.header else sample)[0]
 
 
-def _only_input(request: Request) -> list[str]:
-    layout = request.layout
-    alone = layout and len(layout.inputs) == 1 and request.part != "labels"
-    return [layout.inputs[0].name] if layout and alone else []
-
-
 def _single_column(path: Path, request: Request, regular: bool) -> Candidate | None:
     """Texts to tag, or their tags, may be all that a file holds."""
     if request.part == "both" and request.template is None:
@@ -117,7 +111,7 @@ def _single_column(path: Path, request: Request, regular: bool) -> Candidate | N
     separator = request.separator or ("\t" if {".tsv", ".tab"} & {*path.suffixes} else ",")
     for line, cells in _sample(path, request, separator)[:1]:
         named = names_what_is_wanted(cells, request)
-        spaced = " " in cells[0] and not _only_input(request)  # may be several values
+        spaced = " " in cells[0] and not request.only_input  # may be several values
         if len(cells) == 1 and (named or not (regular or spaced)):
             return (named, 0), separator, (line, cells)
     return None
@@ -163,8 +157,8 @@ def find_header(path: Path, request: Request) -> tuple[str, int, list[str]]:
 
 def column_names(cells: list[str], line: int, named: bool, request: Request) -> list[str]:
     """`named` says that the cells name the columns that are wanted."""
-    if not request.header and len(cells) == 1 and (only := _only_input(request)):
-        return only
+    if not request.header and len(cells) == 1 and request.only_input:
+        return [request.only_input]
     if not request.header:
         return [f"column{index + 1}" for index in range(len(cells))]
     if not named and _looks_like_data(cells, request):

@@ -1,15 +1,15 @@
 """Features and labels that come as matrices, whose columns have no names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset, Matrix, compact
-from mlreduce.datasets.readers.assemble import check_finite
-from mlreduce.datasets.readers.faults import Fault, some
+from mlreduce.datasets.readers.faults import Fault, shown, some
 from mlreduce.datasets.readers.labels import binary_labels
 from mlreduce.datasets.readers.limits import check_label_shape, check_limit
 from mlreduce.datasets.readers.table import place_of
@@ -52,6 +52,14 @@ def real_matrix(name: str | None, value: Any) -> Any:
             f"not a matrix of real numbers, but {value.dtype} of shape {value.shape}.", name
         )
     return value
+
+
+def check_finite(X: sparse.csr_matrix, names: Sequence[str], place: Callable[[int], str]) -> None:
+    infinite = np.flatnonzero(np.isinf(X.data))
+    if len(infinite):
+        row = int(np.searchsorted(X.indptr, infinite[0], side="right")) - 1
+        name = names[X.indices[infinite[0]]]
+        raise Fault(f"the feature {shown(name)} is infinite.", place(row))
 
 
 def feature_matrix(parts: Sequence[Any]) -> Matrix:
@@ -99,8 +107,29 @@ def labels_like(data: Dataset, template: Dataset | None) -> tuple[np.ndarray, li
     return Y, template.label_names
 
 
+def encoded_features(template: Dataset, names: Iterable[str]) -> list[str]:
+    """The template's features among these columns, if they are as `save` writes them.
+
+    Such a file may lack words, because it names only those of its own rows.
+    """
+    at_hand = set(names)
+    found = np.array([name in at_hand for name in template.feature_names])
+    words = np.zeros_like(found) if template.word_columns is None else template.word_columns
+    if (found | words).all() and found[words].any() == words.any():
+        return list(compress(template.feature_names, found))
+    return []
+
+
+def features_like(data: Dataset, template: Dataset) -> Matrix:
+    X, names, wanted = data.X, data.feature_names, template.feature_names
+    present = set(encoded_features(template, names))
+    if present and (absent := [name for name in wanted if name not in present]):
+        zeros = sparse.csr_matrix((X.shape[0], len(absent)))
+        X, names = sparse.hstack([sparse.csr_matrix(X), zeros], format="csr"), names + absent
+    return _columns_like(X, names, wanted, "x")
+
+
 def matrices_like(data: Dataset, template: Dataset | None) -> Dataset:
     if template is None:
         return data
-    X = _columns_like(data.X, data.feature_names, template.feature_names, "x")
-    return replace(template, X=X, Y=labels_like(data, template)[0])
+    return replace(template, X=features_like(data, template), Y=labels_like(data, template)[0])

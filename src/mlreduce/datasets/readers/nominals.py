@@ -7,7 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from mlreduce.datasets.layout import Input, Kind
-from mlreduce.datasets.readers.cells import folded, is_missing, looks_numeric, number, truth
+from mlreduce.datasets.readers.cells import (
+    check_exact,
+    folded,
+    is_missing,
+    looks_numeric,
+    number,
+    truth,
+)
 from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown, some
 from mlreduce.datasets.readers.table import Column, RawTable
 
@@ -120,7 +127,9 @@ def code_column(
     if not any(values):
         return _single(column.name, [None]), codes
     if column.values is None:
-        categories = [f"{float(value):.15g}" for value in values]
+        check_exact(column.name, table.column_cells(index))
+        short = [f"{float(value):.15g}" for value in values]
+        categories = short if len(set(short)) == len(short) else values
         return _categorical(column.name, categories, np.arange(len(values))), codes
     if column.dates and not forced_nominal:
         raise Fault(
@@ -176,7 +185,9 @@ def code_like(path: Path, table: RawTable, index: int, like: Input) -> tuple[Cod
     if like.kind in ("number", "yes/no"):
         meanings = [_amount(text, like) for text in texts]
     else:
-        meanings = _categories(texts, like, numeric=table.columns[index].values is None)
+        if numeric := table.columns[index].values is None:
+            check_exact(like.name, table.column_cells(index))
+        meanings = _categories(texts, like, numeric)
     unseen = [code for code in np.unique(codes) if code >= 0 and meanings[code] is None]
     if unseen and like.kind == "number":
         raise not_a_number(texts[unseen[0]], like.name, table.place((codes == unseen[0]).argmax()))

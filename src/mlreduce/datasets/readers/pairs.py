@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,10 @@ def _keys(table: RawTable, roles: Roles) -> dict[str, int]:
     return keys
 
 
+def _same_number(here: str, there: str) -> bool:
+    return None not in (number(here), number(there)) and Decimal(here) == Decimal(there)
+
+
 def _check_order(features: RawTable, roles: Roles, labels: RawTable, other: Path) -> None:
     advice = "The rows must be the same, and in the same order."
     label_columns = [column.name for column in labels.columns]
@@ -50,7 +55,7 @@ def _check_order(features: RawTable, roles: Roles, labels: RawTable, other: Path
         (twin,) = find_columns([name], label_columns, "the rows' names", None)
         pairs = zip(_values(features, index), _values(labels, twin), strict=True)
         for row, (here, there) in enumerate(pairs):
-            if here != there and (number(here) is None or number(here) != number(there)):
+            if here != there and not _same_number(here, there):
                 cause = f"{shown(name)} is {shown(here)}, but {shown(there)} in {other}. {advice}"
                 raise Fault(cause, features.place(row))
     ours, theirs = (list(map(str, table.row_names)) for table in (features, labels))
@@ -75,7 +80,7 @@ def _labels(path: Path, parsed: Parsed, shared: list[str], request: Request) -> 
         if keys[name] in roles.labels and not has_column(name, shared):
             raise Fault(f"the column {shown(name)} holds no labels. List it under drop.")
     columns = [index for index in roles.labels if index not in keys.values()]
-    if roles.tags is None and not columns:
+    if not (roles.tags or columns):
         raise Fault("no column is left as a label.")
     labels = assemble_labels(path, table, replace(roles, labels=columns), request)
     if labels_by_position(request, _columns(parsed)):  # the features have the same names

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.layout import Layout
-from mlreduce.datasets.options import INHERITED, Options
+from mlreduce.datasets.options import INHERITED, Options, plain_option
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,18 @@ class Request(Options):
 
     @property
     def inherited(self) -> dict[str, Any]:
-        return {name: value for name in INHERITED if (value := getattr(self, name)) is not None}
+        return {
+            name: value for name in INHERITED if (value := getattr(self, name)) not in (None, ())
+        }
+
+    @property
+    def of_template(self) -> dict[str, Any]:
+        """The options that the template passes on."""
+        options = self.template.layout.options if self.template and self.template.layout else {}
+        return {name: plain_option(name, value) for name, value in options.items()}
+
+    @property
+    def only_input(self) -> str | None:
+        """The name of the template's column, if all its features come from one."""
+        inputs = layout.inputs if (layout := self.layout) and self.part != "labels" else ()
+        return inputs[0].name if len(inputs) == 1 else None

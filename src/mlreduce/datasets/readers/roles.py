@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlreduce.datasets.layout import Input, Layout
+from mlreduce.datasets.layout import Input, Layout, is_unnamed_word
 from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.cells import are_positions, find_columns, has_column, loose, present
 from mlreduce.datasets.readers.faults import Fault, notify, shown, some
+from mlreduce.datasets.readers.matrices import encoded_features
 from mlreduce.datasets.readers.mulan import mulan_labels
 from mlreduce.datasets.readers.request import Request
+from mlreduce.words import WORD_RULE
 
 Stated = Sequence[int] | int | Fault  # the labels that a file names or counts, or why it fails to
 
@@ -20,21 +22,17 @@ class Roles:
     """Column numbers. `labels` is empty if the labels are `tags`, or are not in this file."""
 
     labels: list[int] = field(default_factory=list)
-    tags: int | None = None
+    tags: list[int] = field(default_factory=list)
     features: list[int] = field(default_factory=list)
     nominal: set[int] = field(default_factory=set)
     text: set[int] = field(default_factory=set)
     keys: list[int] = field(default_factory=list)  # may identify the rows of two files
     like: dict[int, Input] = field(default_factory=dict)  # how a first file's columns were coded
+    word_rule: int = WORD_RULE
 
     @property
     def used(self) -> set[int]:
-        return {
-            *self.features,
-            *self.labels,
-            *self.keys,
-            *([] if self.tags is None else [self.tags]),
-        }
+        return {*self.features, *self.labels, *self.keys, *self.tags}
 
 
 def _counted(count: int, columns: Sequence[int], line: int | None) -> list[int]:
@@ -111,9 +109,10 @@ def _features_like(roles: Roles, request: Request, names: Sequence[str], line: i
         others = [each.name for each in layout.inputs if each.kind not in kinds]
         for name in present(getattr(request, option), others):
             raise Fault(f"{shown(name)} is not {option} in the dataset that like names.")
-    inputs, encoded = layout.inputs, request.template.feature_names
-    if not {each.name for each in inputs} <= {*names} and {*encoded} <= {*names}:
-        inputs = Layout.of_numbers(encoded).inputs  # as `save` writes them
+    inputs, roles.word_rule = layout.inputs, layout.word_rule
+    is_raw = {each.name for each in inputs} <= {*names}
+    if not is_raw and (encoded := encoded_features(request.template, names)):
+        inputs = Layout.of_numbers(encoded).inputs
     wanted = [each.name for each in inputs]
     roles.features = find_columns(wanted, names, "a feature of the first dataset", line)
     if len(roles.features) < len(inputs):
@@ -130,9 +129,11 @@ def _labels_like(roles: Roles, request: Request, names: Sequence[str], line: int
     assert request.template and layout
     wanted, taken = request.template.label_names, set(roles.features)
     found = present(wanted, [name for index, name in enumerate(names) if index not in taken])
-    new_name = request.tags != layout.options.get("tags")
-    if request.tags and (new_name or has_column(request.tags, names)):
-        roles.tags = find_columns([request.tags], names, "tags", line)[0]
+    new_names = request.tags != request.of_template.get("tags")
+    if request.tags and (new_names or present(request.tags, names)):
+        # A file needs only as many columns as its fullest row has tags.
+        columns = request.tags if new_names else present(request.tags, names)
+        roles.tags = find_columns(columns, names, "tags", line)
     elif len(found) == len(wanted) or (found and not request.tags):
         roles.labels = find_columns(wanted, names, "a label of the first dataset", line)
 
@@ -148,9 +149,8 @@ def _roles_like(
     if request.part != "features":
         _labels_like(roles, request, names, line)
     known, used = set(map(loose, (*layout.left_out, *request.keys))), roles.used
-    if new := [
-        names[index] for index in kept if index not in used and loose(names[index]) not in known
-    ]:
+    unused = (names[index] for index in kept if index not in used)
+    if new := [name for name in unused if loose(name) not in known and not is_unnamed_word(name)]:
         notify(path, f"columns that the first dataset lacks are left out: {some(new)}.")
     return roles
 
@@ -181,7 +181,7 @@ def assign_roles(
     else:
         roles = Roles()
         if request.tags and request.part != "features":
-            roles.tags = find_columns([request.tags], names, "tags", line)[0]
+            roles.tags = find_columns(request.tags, names, "tags", line)
         elif request.part == "labels":
             roles.labels = kept
         elif request.part == "both":

@@ -13,11 +13,11 @@ from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.layout import Layout
 from mlreduce.datasets.options import Options
 from mlreduce.datasets.quoting import SVMLIGHT_NAMES
-from mlreduce.datasets.readers.assemble import check_finite
 from mlreduce.datasets.readers.cells import number
 from mlreduce.datasets.readers.faults import Fault, notify, shown, some
 from mlreduce.datasets.readers.labels import unknown_labels
 from mlreduce.datasets.readers.limits import check_label_shape, check_limit
+from mlreduce.datasets.readers.matrices import check_finite
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.table import SparseRows
 from mlreduce.datasets.readers.text import check_text_size, text_lines

@@ -1,11 +1,12 @@
-"""The 0/1 label matrix from one column of tags."""
+"""The 0/1 label matrix from columns of tags."""
 
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from mlreduce.datasets.readers.cells import folded, is_missing, number
+from mlreduce.datasets.readers.cells import folded, is_missing, number, truth
 from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown, some
 from mlreduce.datasets.readers.labels import binary_labels, unknown_labels
 from mlreduce.datasets.readers.limits import check_label_shape
@@ -21,12 +22,12 @@ class _Column:
     """The tags of each distinct cell, and the cell of each row."""
 
     table: RawTable
-    codes: np.ndarray
+    codes: np.ndarray  # of the rows of one column of tags, and then of the next
     tags: list[list[Tag]]
 
     def place(self, code: int) -> str | None:
         rows = np.flatnonzero(self.codes == code)
-        return self.table.place(rows[0]) if len(rows) else None
+        return self.table.place(rows[0] % self.table.n_rows) if len(rows) else None
 
 
 def _marked_missing(text: str, place: str | None) -> Fault:
@@ -44,7 +45,7 @@ def _parse(table: RawTable, texts: list[str], codes: np.ndarray, request: Reques
     cells = open_cells(["" if code in markers else text for code, text in enumerate(texts)])
     whole = {code for code, text in enumerate(texts) if folded(text) in known}
     unclear = (cell for code, cell in enumerate(cells) if code not in whole)
-    separator = request.tag_separator or find_separator(unclear, bool(known))
+    separator = request.tag_separator or find_separator(unclear, known, len(request.tags) > 1)
     for code, (text, cell) in enumerate(zip(texts, cells, strict=True)):
         tags = [Tag(text)] if code in whole or code in markers else split(cell, separator)
         if tags is None:
@@ -104,8 +105,8 @@ def _from_names(path: Path, column: _Column, request: Request) -> tuple[np.ndarr
     names = [spelling[key] for key in sorted(spelling)]
     names = request.template.label_names if request.template else names
     if not names:
-        raise Fault(f"the column {shown(str(request.tags))} holds no tags.")
-    check_label_shape(len(column.codes), len(names))
+        raise Fault(f"no cell of {some(request.tags)} holds a tag.")
+    check_label_shape(column.table.n_rows, len(names))
     label_of = {folded(name): label for label, name in enumerate(names)}
     if unseen := [tag for key, tag in spelling.items() if key not in label_of]:
         notify(path, f"tags that the first dataset lacks are left out: {some(sorted(unseen))}.")
@@ -113,32 +114,48 @@ def _from_names(path: Path, column: _Column, request: Request) -> tuple[np.ndarr
     for code, tags in enumerate(column.tags):
         keys = {folded(tag.text) for tag in tags}
         labelsets[code, [label_of[key] for key in keys if key in label_of]] = True
-    return labelsets[column.codes].astype(np.int32), names
+    by_column = (labelsets[codes] for codes in column.codes.reshape(-1, column.table.n_rows))
+    return reduce(np.logical_or, by_column).astype(np.int32), names
+
+
+def _cells(table: RawTable, indices: list[int], request: Request) -> tuple[list[str], np.ndarray]:
+    """The distinct cells of these columns, and the number of each cell among them."""
+    # The format's own missing value names no tag. Among several columns it is just a spare one.
+    missing = "" if request.missing_tags or len(indices) > 1 else "?"
+    distinct: dict[str, int] = {}
+    numbers = []
+    for index in indices:
+        texts, codes = table.texts(index)
+        texts = [*texts, missing] if (codes < 0).any() else texts
+        numbers.append(
+            np.array([distinct.setdefault(t.strip(), len(distinct)) for t in texts])[codes]
+        )
+    return list(distinct), np.concatenate(numbers)
 
 
 def labels_from_tags(
-    path: Path, table: RawTable, index: int, request: Request
+    path: Path, table: RawTable, indices: list[int], request: Request
 ) -> tuple[np.ndarray, list[str], bool]:
     """Y, its names, and whether the cells were vectors. An empty cell is a row without labels.
 
     Each tag is a label, in alphabetical order and regardless of case.
     """
-    texts, codes = table.texts(index)
-    texts = [text.strip() for text in texts]
-    if (codes < 0).any():
-        # The format's own missing value cannot be the name of a tag.
-        texts.append("" if request.missing_tags else "?")
-        codes = np.where(codes < 0, len(texts) - 1, codes)
+    texts, codes = _cells(table, indices, request)
     layout = request.layout
-    vectors = bool(layout and layout.tag_vectors)
+    vectors = bool(layout and layout.tag_vectors) and len(indices) == 1
     blank = all(is_missing(texts[code]) for code in np.unique(codes))
     if blank and request.template and request.missing_tags != "tag":
         return unknown_labels(table.n_rows), request.template.label_names, vectors
-    if table.columns[index].values is None:
-        raise Fault(
-            f"the column of tags {shown(table.columns[index].name)} holds numbers, not text."
-        )
+    if len(indices) > 1 and all(truth(text) in (0, 1, -1) for text in texts if text):
+        raise Fault(f"{some(request.tags)} say yes or no. Set labels to them, in place of tags.")
+    for index in indices:
+        if table.columns[index].values is None and not np.isnan(table.column_cells(index)).all():
+            name = shown(table.columns[index].name)
+            raise Fault(f"the column of tags {name} holds numbers, not text.")
     column = _parse(table, texts, codes, request)
-    if vectors or (_are_vectors(column) and not (layout and "tags" in layout.options)):
+    are_names = (
+        len(indices) > 1 or request.format == "fasttext" or (layout and "tags" in layout.options)
+    )
+    if vectors or (not are_names and _are_vectors(column)):
         return *_from_vectors(column, request), True
     return *_from_names(path, column, request), False

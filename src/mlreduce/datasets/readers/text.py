@@ -1,21 +1,16 @@
 """The lines of a plain or compressed text file, within the limits on size."""
 
-import bz2
-import gzip
 import io
-import lzma
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
-from mlreduce.datasets.formats import FORMATS
+from mlreduce.datasets.formats import FORMATS, OPENERS
 from mlreduce.datasets.options import Options
 from mlreduce.datasets.readers.faults import Fault
 from mlreduce.datasets.readers.limits import check_limit
-
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def zip_members(archive: zipfile.ZipFile, suffixes: tuple[str, ...] = ("",)) -> list[str]:
@@ -40,7 +35,7 @@ def open_member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
 def _open_bytes(path: Path, options: Options) -> Iterator[IO[bytes]]:
     check_limit("bytes", path.stat().st_size)
     if path.suffix.lower() != ".zip":
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
             yield stream
         return
     with zipfile.ZipFile(path) as archive:
