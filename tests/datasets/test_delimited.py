@@ -204,7 +204,7 @@ def test_what_r_writes_with_row_names(write, refusal, contents, mark):
 @pytest.mark.parametrize(
     "last, notice",
     [
-        ("Total,3,", "line 4 may be a summary"),
+        ("Total,7,", "line 4 is named like a summary"),
         ("red.,1,a", "'red.' and 'red'"),
         ("red,1,a.", "'a.' and 'a'"),
     ],
@@ -212,3 +212,55 @@ def test_what_r_writes_with_row_names(write, refusal, contents, mark):
 def test_likely_slips_get_a_notice(write, last, notice):
     with pytest.warns(DataWarning, match=notice):
         load(write("x.csv", f"c,n,t\nred,1,a\nblue,2,b\n{last}\n"), tags="t")
+
+
+@pytest.mark.parametrize("last", ["Total,3,", "Mean,1.5,"])
+def test_a_row_of_totals_is_left_out(write, last):
+    with pytest.warns(DataWarning, match="line 4 sums up the others"):
+        assert len(load(write("x.csv", f"c,n,t\nred,1,a\nblue,2,b\n{last}\n"), tags="t").Y) == 2
+
+
+@pytest.mark.parametrize("header", ["text\ttags\n", ""])
+@pytest.mark.parametrize(
+    "first", ['"Late" again', '"Late again', '"Late ""again"""', 'Late "again']
+)
+def test_a_quote_in_a_tsv_file_may_be_text(write, contents, header, first):
+    path = write("x.tsv", f"{header}{first}\tshipping\ntwice\tbilling\n")
+    text, tags = header.split() or ["column1", "column2"]
+    data = load(path, text=text, tags=tags, header=bool(header))
+    assert contents(data)[1:] == ([[1, 1, 0], [0, 0, 1]], ["billing", "shipping"], [[0, 1], [1, 0]])
+
+
+def test_quotes_that_may_swallow_rows_are_refused(write, refusal):
+    rows = '"Late again\tshipping\ncharged twice\tbilling\nscreen is 27"\thardware\n'
+    path, options = write("x.tsv", f"text\ttags\n{rows}"), {"text": "text", "tags": "tags"}
+    assert "line 2: a quote opens a cell whose lines look like" in refusal(path, **options)
+    assert [len(load(path, quotes=quotes, **options).Y) for quotes in (False, True)] == [3, 1]
+    path = write("x.tsv", f'text\ttags\n{rows}"No" way\tbilling\n')
+    assert len(load(path, **options).Y) == 4
+
+
+@given(
+    st.lists(st.text('a ,;"\n', max_size=6).map("x{}x".format), min_size=3, max_size=3),
+    st.sampled_from(",;\t¦ "),
+)
+def test_quoted_cells_come_back(tmp_path_factory, cells, separator):
+    path = tmp_path_factory.mktemp("csv") / "x.csv"
+    with path.open("w", newline="", encoding="utf-8") as stream:
+        rows = [("c\nd", "y"), *((f"{row}{cell}", 1) for row, cell in enumerate(cells))]
+        csv.writer(stream, delimiter=separator).writerows(rows)
+    names = load(path, "y", nominal="c\nd", separator=separator).feature_names
+    assert names == [f"c\nd={cell}" for cell, _ in rows[1:]]
+
+
+@pytest.mark.parametrize("options", [{}, {"text": "c"}, {"nominal": "c"}])
+def test_a_spreadsheets_error_is_no_value(write, refusal, options):
+    message = refusal(write("x.csv", "y,c\n1,red\n0,#NAME?\n"), "y", **options)
+    assert "line 3: '#NAME?' in the column 'c'" in message and "B3" in message
+
+
+def test_a_numeric_identifier_is_left_out(write):
+    path = write("x.csv", "id,age,y\n" + "".join(f"{3 * n},{n * n},1\n" for n in range(20)))
+    with pytest.warns(DataWarning, match="'id' numbers the rows, so it is left out"):
+        data = load(path, "y")
+    assert load(path, like=data).feature_names == data.feature_names == ["age"]

@@ -133,6 +133,33 @@ def test_workbooks(tmp_path, refusal):
     assert "Set sheet to one of 'Sheet', 'data'" in refusal(path, -1)
 
 
+@pytest.mark.parametrize("error", ["#REF!", "#N/A"])
+@pytest.mark.parametrize("cell", ["A3", "B3", "C3"])
+def test_an_error_cell_is_named(tmp_path, refusal, cell, error):
+    book, path = openpyxl.Workbook(), tmp_path / "x.xlsx"
+    for row in (
+        ["note", "zip", "tags", "n", "spare"],
+        ["hi", "x", "a", "#N/A", "#REF!"],
+        ["ho", "y", "b", 1],
+    ):
+        book.active.append(row)
+    book.save(path)
+    assert np.isnan(mr.load(path, drop="spare", **OPTIONS).X[0, -1])
+    book.active[cell] = error
+    book.save(path)
+    assert f"Correct {cell}" in refusal(path, drop="spare", **OPTIONS)
+
+
+def test_a_merged_range_has_its_value_in_every_row(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "x.xlsx"
+    for row in (["Survey"], ["n", "tags"], [0.5, "a"], [1.5], [2.5, "b"]):
+        book.active.append(row)
+    for cells in ("A1:B1", "B3:B4"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    assert mr.load(path, tags="tags").Y.tolist() == [[1, 0], [1, 0], [0, 1]]
+
+
 def test_a_refused_workbook_is_closed(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "x.xlsx"
     for row in (["n", "y"], ["=1+1", 1], [2, 0]):
@@ -186,9 +213,10 @@ def test_a_missing_label_is_named(kind):
         mr.load(np.eye(2), kind([[0, pd.NA], [1, 0]]))
 
 
-def test_labels_among_the_features_are_reported(parts, write, refusal):
-    with pytest.warns(DataWarning, match="both labels and features: 'a'"):
-        mr.load(write("X.csv", "n,a\n1.5,1\n0,0\n3,1\n"), "Y.csv")
+def test_labels_among_the_features_are_left_out(parts, write, refusal):
+    with pytest.warns(DataWarning, match="are labels, so they are no features: 'a'"):
+        data = mr.load(write("X.csv", "b,a\n1.5,1\n0,0\n3,1\n"), "Y.csv")
+    assert data.feature_names == ["b"]
     assert "is a file, but its suffix" in refusal(parts / "X.csv", write("Y.txt", ""))
 
 

@@ -74,9 +74,31 @@ def test_one_column_as_people_save_it(write, posts, name, text, header):
     assert new.X.toarray().tolist() == [[0, 0, 1, 0, 1], [0, 0, 0, 1, 0]]
 
 
-def test_a_blank_line_in_one_column_is_reported(write, posts):
-    with pytest.warns(DataWarning, match="blank line before line 4"):
-        mr.load(write("x.csv", "title\nred\n\ncar\n"), like=posts.take(features=range(5)))
+@pytest.mark.parametrize(
+    "rows, words", [("red\n\ncar\n\n", [1, 0, 1]), ("\nred\n\ncar\n\nred\n", [1, 1, 1])]
+)
+def test_a_blank_line_in_one_column_is_a_row_unless_all_are_spaced(write, posts, rows, words):
+    warnings.filterwarnings("ignore", ".*no known word")
+    new = mr.load(write("x.csv", f"title\n{rows}"), like=posts.take(features=range(5)))
+    assert new.X.getnnz(axis=1).tolist() == words
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.tsv"])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("header", [True, False])
+def test_a_saved_file_inherits_no_decimal_comma(write, tmp_path, name, separator, header):
+    rows = ["n|y", '"1,125"|1', "2.000|0"][not header :]
+    path = write("first.csv", "\n".join(rows).replace("|", separator))
+    first = mr.load(path, -1, decimal=",", header=header)
+    mr.save(first, tmp_path / name)
+    for second in (path, tmp_path / name):
+        assert mr.load(second, like=first).X.tolist() == [[1.125], [2000]]
+
+
+@pytest.mark.parametrize("text", ["n,y\n1.125,1\n", "n;y\n1.125;1\n0.5;0\n", "n;y\n1,125;1\n"])
+def test_a_second_files_own_numbers_show_its_decimal_mark(write, text):
+    first = mr.load(write("first.csv", "n;y\n1,125;1\n"), "y", decimal=",")
+    assert mr.load(write("x.csv", text), like=first).X[0, 0] == 1.125
 
 
 def test_one_row_is_the_same_in_both_files(write):

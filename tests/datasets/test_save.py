@@ -1,4 +1,5 @@
 import csv
+import shutil
 import subprocess
 from dataclasses import replace
 
@@ -64,6 +65,21 @@ def test_scikit_learn_reads_our_svmlight(tmp_path):
     X, labelsets = load_svmlight_file(tmp_path / "x.svm", multilabel=True)
     np.testing.assert_array_equal(X.toarray(), DATA.X)
     assert labelsets == [(0,), (), (0, 1)]
+
+
+@pytest.mark.parametrize("column", [[1, 0, 1], [0, 0, 0], [1, 1, 1]])
+def test_one_label_survives_svmlight(tmp_path, contents, column):
+    data = replace(DATA, Y=np.array([column]).T, label_names=["a"])
+    mr.save(data, tmp_path / "x.svm")
+    assert contents(mr.load(tmp_path / "x.svm")) == contents(data)
+
+
+@pytest.mark.skipif(not shutil.which("svm-train"), reason="needs Debian's libsvm-tools")
+def test_libsvm_learns_from_our_file_of_one_label(tmp_path):
+    mr.save(mr.Dataset(np.eye(2), np.eye(2, 1), ["t:a", "t:b"], ["y: 1"]), tmp_path / "x.svm")
+    for command in ("svm-train x.svm model", "svm-predict x.svm model answers"):
+        subprocess.run(command.split(), cwd=tmp_path, check=True)
+    assert (tmp_path / "answers").read_text().split() == ["1", "-1"]
 
 
 @pytest.mark.parametrize("name", ["x.arff", "x.csv", "x.npz"])

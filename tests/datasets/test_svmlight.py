@@ -60,3 +60,13 @@ def test_a_first_line_of_counts_and_label_names(write, contents):
 )
 def test_faults(write, refusal, text, cause):
     assert cause in refusal(write("bad.svm", text))
+
+
+def test_signs_are_one_label(write):
+    assert load(write("x.svm", "+1 1:1\n-1 2:1\n1 1:2\n")).Y.tolist() == [[1], [0], [1]]
+
+
+def test_a_file_of_the_first_release_keeps_its_names(write, contents):
+    names = '# Names: {"rows": 2, "features": ["u:v", "w"], "labels": ["a"]}\n'
+    path = write("x.svm", f"{names}# Column indices are one-based\n0 1:2\n 1:0\n")
+    assert contents(load(path)) == (["u:v", "w"], [[2, 0], [0, 0]], ["a"], [[1], [0]])

@@ -142,7 +142,7 @@ def compact(X: Matrix) -> Matrix:
     stored = np.count_nonzero(X) if isinstance(X, np.ndarray) else X.nnz
     if stored <= MAX_SPARSE_DENSITY * X.shape[0] * X.shape[1]:
         return sparse.csr_matrix(X)
-    return X if isinstance(X, np.ndarray) else X.toarray()
+    return X if isinstance(X, np.ndarray) else np.ascontiguousarray(X.toarray())
 
 
 def save_dataset(path: Path, dataset: Dataset) -> None:

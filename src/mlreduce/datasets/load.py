@@ -9,12 +9,13 @@ from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.formats import in_memory, source_name
-from mlreduce.datasets.options import Options, labels_apart, parse_options
+from mlreduce.datasets.options import FORMAT_OPTIONS, Options, labels_apart, parse_options
 from mlreduce.datasets.readers.assemble import assemble
 from mlreduce.datasets.readers.faults import reading
 from mlreduce.datasets.readers.matrices import features_like, matrices_like
 from mlreduce.datasets.readers.pairs import Parsed, read_pair
 from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.readers.text import check_text_size
 from mlreduce.datasets.source_files import like_file
 from mlreduce.errors import InputError
 
@@ -36,6 +37,8 @@ _READERS = {
 
 
 def _parse(source: Any, request: Request) -> Parsed:
+    if "encoding" in FORMAT_OPTIONS[str(request.format)]:
+        check_text_size(source, request)
     module, function = _READERS[str(request.format)]
     read = getattr(import_module(f"mlreduce.datasets.readers.{module}"), function)
     return (
@@ -49,8 +52,11 @@ def _request(source: Any, options: Options, given: dict[str, Any]) -> Request:
     if first := like_file(source, options, given):
         template = load(first[0], **first[1])
     request = replace(request, template=template)
+    # A reader takes the decimal mark only where its file allows it.
     inherited = {
-        name: value for name, value in request.of_template.items() if given.get(name) is None
+        name: value
+        for name, value in request.of_template.items()
+        if given.get(name) is None and name != "decimal"
     }
     return replace(request, **inherited)
 

@@ -86,8 +86,14 @@ def write_csv(stream: TextIO, data: Dataset, separator: str) -> None:
 
 def write_svmlight(stream: TextIO, data: Dataset) -> None:
     """Not by scikit-learn's writer, which drops the last digit and writes empty rows as blanks."""
-    names = {"rows": len(data.Y), "features": data.feature_names, "labels": data.label_names}
-    stream.write(f"{SVMLIGHT_NAMES}{json.dumps(names)}\n# Column indices are one-based\n")
+    names = json.dumps([len(data.Y), data.feature_names, data.label_names])
+    # LIBSVM takes no comment line, but ignores the end of a row if it holds no colon.
+    comment = " " + SVMLIGHT_NAMES + names.replace(":", r"\u003a")
     for row, labels in zip(_feature_rows(data, "nan"), data.Y, strict=True):
         cells = " ".join(f"{column + 1}:{text}" for column, text in row.items())
-        stream.write(f"{','.join(map(str, np.flatnonzero(labels)))} {cells or '1:0'}\n")
+        listed = ",".join(map(str, np.flatnonzero(labels)))
+        if len(labels) == 1:
+            listed = "+1" if labels[0] else "-1"
+        stream.write(f"{listed} {cells or '1:0'}{comment}\n")
+        comment = ""
+    stream.write(comment)

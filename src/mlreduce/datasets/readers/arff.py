@@ -11,7 +11,7 @@ from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import Column, RawTable, SparseRows, TextCodes, ragged_row
-from mlreduce.datasets.readers.text import check_text_size, text_lines
+from mlreduce.datasets.readers.text import text_lines
 
 CellReader = Callable[[str], float]
 _NEEDS_TOKENIZER = re.compile(r"""[^\t\n !#$&(-~]""")  # quotes, comments, and all but plain ASCII
@@ -107,7 +107,6 @@ def _sparse_row(words: list[str], width: int, line: int) -> tuple[list[int], lis
 
 
 def read_arff(path: Path, request: Request) -> tuple[RawTable, Roles]:
-    check_text_size(path, request)
     lines = enumerate(text_lines(path, request), start=1)
     header = read_header(lines)
     names = [column.name for column in header.columns]

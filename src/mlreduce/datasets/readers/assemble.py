@@ -9,12 +9,17 @@ from scipy import sparse
 
 from mlreduce.datasets.dataset import Dataset, compact
 from mlreduce.datasets.layout import Input, Layout
-from mlreduce.datasets.readers.counters import warn_of_counters
 from mlreduce.datasets.readers.faults import Fault, notify, shown
 from mlreduce.datasets.readers.labels import labels_from_columns, unknown_labels
 from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.matrices import check_finite
-from mlreduce.datasets.readers.nominals import Coding, code_column, code_like, plain_input
+from mlreduce.datasets.readers.nominals import (
+    Coding,
+    code_column,
+    code_like,
+    numbers_the_rows,
+    plain_input,
+)
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
 from mlreduce.datasets.readers.table import RawTable
@@ -75,12 +80,12 @@ def _plain_inputs(table: RawTable, roles: Roles) -> dict[int, Input]:
     return plain
 
 
-def _features(path: Path, table: RawTable, roles: Roles) -> tuple[sparse.csr_matrix, list[Input]]:
+def _features(path: Path, table: RawTable, roles: Roles) -> tuple[sparse.csc_matrix, list[Input]]:
     plain = _plain_inputs(table, roles)
-    if not roles.like:
-        warn_of_counters(path, table, plain)
+    counters = {index for index in plain if not roles.like and numbers_the_rows(path, table, index)}
+    features = [index for index in roles.features if index not in counters]
     blocks, inputs, stored, width = [], [], 0, 0
-    for is_plain, group in groupby(roles.features, key=plain.__contains__):
+    for is_plain, group in groupby(features, key=plain.__contains__):
         indices = list(group)
         if is_plain:
             blocks.append(table.cells[:, indices])
@@ -96,7 +101,7 @@ def _features(path: Path, table: RawTable, roles: Roles) -> tuple[sparse.csr_mat
                 check_limit("columns", width)
     if not inputs:
         raise Fault("no column is left as a feature. To count a column's words, name it in text=.")
-    return sparse.hstack(blocks, format="csc").tocsr(), inputs
+    return (sparse.hstack(blocks, format="csc") if blocks[1:] else blocks[0]), inputs
 
 
 def assemble_labels(path: Path, table: RawTable, roles: Roles, request: Request) -> Labels:
@@ -118,10 +123,8 @@ def assemble(path: Path, table: RawTable, roles: Roles, request: Request) -> Dat
         left_out=tuple(column.name for column in table.columns if column.name not in used),
         options=request.inherited,
         tag_vectors=labels.from_vectors,
+        separator=table.separator,
     )
     words = np.array([each.kind == "words" for each in inputs for _ in each.feature_names])
-    if words.any():
-        return Dataset(X, labels.Y, names, labels.names, words, layout)
-    return Dataset(
-        X if table.written_sparse else compact(X), labels.Y, names, labels.names, None, layout
-    )
+    X = X.tocsr() if words.any() or table.written_sparse else compact(X)
+    return Dataset(X, labels.Y, names, labels.names, words if words.any() else None, layout)

@@ -15,7 +15,7 @@ _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "t"), 1.0),
     **dict.fromkeys(("no", "n", "false", "f"), 0.0),
 }
-_MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
+MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 # Amounts, percentages, dates and times: digits with nothing but signs around them.
 _FIGURES = re.compile(r"[\W_]*\d[\W\d_]*(?:T[\W\d]+Z?)?")
 
@@ -31,7 +31,7 @@ def folded(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return text.strip().casefold() in _MISSING
+    return text.strip().casefold() in MISSING
 
 
 def number(text: str) -> float | None:

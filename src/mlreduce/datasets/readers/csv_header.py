@@ -3,9 +3,11 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from mlreduce.datasets.options import Options
 from mlreduce.datasets.quoting import unguarded
@@ -13,6 +15,7 @@ from mlreduce.datasets.readers.cells import are_positions, is_missing, loose, tr
 from mlreduce.datasets.readers.faults import Fault
 from mlreduce.datasets.readers.limits import LIMITS, check_limit
 from mlreduce.datasets.readers.request import Request
+from mlreduce.datasets.readers.roles import Roles, assign_roles
 from mlreduce.datasets.readers.table import check_names
 from mlreduce.datasets.readers.text import text_lines
 
@@ -38,10 +41,25 @@ def long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-def records(path: Path, options: Options, separator: str) -> Iterator[Record]:
+def csv_reader(lines: Iterable[str], separator: str, quotes: bool) -> Any:
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    return csv.reader(
+        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
+
+
+def bad_quote(error: csv.Error, line: int) -> Fault:
+    if "field limit" in str(error):
+        cause = f"a cell has over {csv.field_size_limit():,} characters, or an open quote."
+        return _BadQuote(cause, line)
+    advice = "If quotes are only text here, set quotes to false."
+    return _BadQuote(f"a quote is misplaced or never closed ({error}). {advice}", line)
+
+
+def _records(path: Path, options: Options, separator: str) -> Iterator[Record]:
     """The rows that hold anything."""
     lines = islice(text_lines(path, options), options.skip_lines, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv_reader(lines, separator, options.quotes is not False)
     line = options.skip_lines + 1
     try:
         for cells in reader:
@@ -50,23 +68,45 @@ def records(path: Path, options: Options, separator: str) -> Iterator[Record]:
                 yield line, stripped
             line = options.skip_lines + reader.line_num + 1
     except csv.Error as error:
-        if "field limit" in str(error):
-            cause = f"a cell has over {csv.field_size_limit():,} characters, or an open quote."
-            raise _BadQuote(cause, line) from None
-        raise _BadQuote(f"a quote is misplaced or never closed ({error}).", line) from None
+        raise bad_quote(error, line) from None
 
 
 def _sample(path: Path, options: Options, separator: str) -> list[Record]:
     sample: list[Record] = []
     try:
-        for line, cells in islice(records(path, options, separator), SAMPLE_RECORDS):
+        for line, cells in islice(_records(path, options, separator), SAMPLE_RECORDS):
             check_limit("columns", len(cells), line)
             sample.append((line, cells))
             if len(cells) * len(sample) > _SAMPLE_CELLS:
                 break
-    except _BadQuote:
-        pass  # as under any wrong separator; a real fault recurs when the rows are read
+    except _BadQuote:  # as under any wrong separator; a real fault recurs when the rows are read
+        if separator == "\t" and options.quotes is None:
+            literal = _sample(path, replace(options, quotes=False), separator)
+            return sample[:1] + literal[len(sample[:1]) :]
     return sample
+
+
+def line_after(lines: list[str], header: int, separator: str, options: Options) -> int:
+    """A quoted name may take several lines."""
+    reader = csv_reader(islice(lines, header - 1, None), separator, options.quotes is not False)
+    try:
+        next(reader)
+    except csv.Error:
+        return header + 1
+    return header + reader.line_num
+
+
+def saved_names(path: Path, options: Options) -> list[str]:
+    """The header, if the file starts as `save` writes: names in quotes, above bare numbers."""
+    lines = text_lines(path, options)
+    if not (first := next(lines, "")).startswith('"'):
+        return []
+    separator = "\t" if '"\t"' in first else ","
+    with suppress(csv.Error):
+        names = next(csv_reader(chain([first], lines), separator, quotes=True))
+        if '"' not in next(lines, ""):
+            return list(map(unguarded, names))
+    return []
 
 
 def _usual_width(sample: list[Record]) -> tuple[int, int]:
@@ -121,7 +161,7 @@ def _no_separator(path: Path, request: Request) -> Fault:
     if not any(line.strip(_SEPARATORS + " \n") for line in text_lines(path, request)):
         return Fault("the file is empty.")
     if not _usual_width(_sample(path, request, " "))[0] > 1:
-        next(records(path, request, request.separator or ","), None)  # may find a bad quote
+        next(_records(path, request, request.separator or ","), None)  # may find a bad quote
     return Fault(
         "found only one column. Set separator to the character between the values, "
         "such as the space of R's write.table."
@@ -166,6 +206,11 @@ def column_names(cells: list[str], line: int, named: bool, request: Request) -> 
     names = list(map(unguarded, cells))
     check_names(names, [line] * len(names))
     return names
+
+
+def header_roles(path: Path, request: Request, names: list[str], line: int) -> Roles:
+    unnamed = [index for index, name in enumerate(names) if not name]
+    return assign_roles(path, request, names, ignored=unnamed, line=line)
 
 
 def _looks_like_data(cells: list[str], request: Request) -> bool:

@@ -1,137 +1,162 @@
-"""CSV and TSV files."""
+"""CSV and TSV files. Arrow parses the rows, after a check of what it would let pass."""
 
-import math
+import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import dropwhile
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from mlreduce.datasets.readers.cells import are_positions, is_missing
-from mlreduce.datasets.readers.csv_header import Record, find_header, long_cells, records
-from mlreduce.datasets.readers.decimals import NumberReader
-from mlreduce.datasets.readers.faults import Fault, notify
-from mlreduce.datasets.readers.nominals import not_a_number
+import pyarrow as pa
+import pyarrow.csv
+
+from mlreduce.datasets.readers.csv_header import (
+    bad_quote,
+    csv_reader,
+    find_header,
+    header_roles,
+    line_after,
+    long_cells,
+    saved_names,
+)
+from mlreduce.datasets.readers.faults import Fault
+from mlreduce.datasets.readers.grid import Grid, read_grid, with_blank_rows
+from mlreduce.datasets.readers.matrices import encoded_features
 from mlreduce.datasets.readers.request import Request
-from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, RawTable, SparseRows, TextCodes, ragged_row
-from mlreduce.datasets.readers.text import check_text_size
+from mlreduce.datasets.readers.roles import Roles
+from mlreduce.datasets.readers.table import RawTable, ragged_row
+from mlreduce.datasets.readers.text import text_lines
 
-CellReader = Callable[[str, int], float]
-_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean):?", re.I)
-
-
-def _text_reader(column: Column) -> CellReader:
-    codes = TextCodes(column)
-    return lambda text, _: codes[text]
+_LARGEST_BLOCK = 2**30
 
 
-def _feature_reader(column: Column, numbers: NumberReader) -> CellReader:
-    """The first value decides between numbers and text."""
-    codes: TextCodes | None = None
-    numeric = False
+class _Rows:
+    """The rows below the header by their lines, each with as many cells as the first."""
 
-    def read(text: str, line: int) -> float:
-        nonlocal codes, numeric
-        if codes is not None:
-            return codes[text]
-        value = numbers.read(text, line)
-        if value is not None:
-            numeric = numeric or not math.isnan(value)
-            return value
-        if is_missing(text):
-            return math.nan
-        if numeric:
-            raise not_a_number(text, column.name, line)
-        codes = TextCodes(column)
-        return codes[text]
+    def __init__(self, lines: list[str], names: list[str], separator: str, quotes: bool) -> None:
+        self._lines, self._separator, self._quotes = lines, separator, quotes
+        self._most = len(names)
+        self._least = max(index + 1 for index, name in enumerate(names) if name)
+        # Arrow takes neither runs of spaces nor a separator beyond ASCII.
+        self.delimiter = separator if separator.isascii() and separator != " " else ","
+        self.texts: dict[int, str] = {}
+        self.width = 0
+        self.swallowing: int | None = None  # the line of a quoted cell that looks like whole rows
 
-    return read
+    def read(self, first: int) -> "_Rows":
+        blank, has_content = [], re.compile(rf"[^\s{re.escape(self._separator)}]").search
+        start = first - 1
+        while start < len(self._lines):
+            line, text = start + 1, self._lines[start]
+            width, height = text.count(self._separator) + 1, 1
+            if not has_content(text):
+                blank.append(line)
+            elif '"' in text or width > self._most or self.delimiter != self._separator:
+                height = self._add_parsed(line)
+            else:
+                self._add(line, text, width)
+            start += height
+        if self._most == 1:
+            self.texts = with_blank_rows(
+                self.texts, blank, '""' + self.delimiter * (self.width - 1) + "\n"
+            )
+        if not self.texts:
+            raise Fault("there are no data rows.")
+        return self
+
+    def _following(self, line: int) -> Iterator[str]:
+        return map(self._lines.__getitem__, range(line - 1, len(self._lines)))
+
+    def _add_parsed(self, line: int) -> int:
+        """Arrow would take an open quote for a long cell. Returns the number of lines."""
+        reader = csv_reader(self._following(line), self._separator, self._quotes)
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            raise bad_quote(error, line) from None
+        if self._most > 1 and not any(map(str.strip, cells)):
+            return reader.line_num
+        if any(map(str.strip, cells[self._most :])):
+            raise ragged_row(len(cells), self._least, line)
+        taken = self._lines[line - 1 : line - 1 + reader.line_num]
+        widths = {text.count(self._separator) + 1 for text in taken if text.strip()}
+        if len(taken) > 1 and widths == {len(cells)}:
+            self.swallowing = self.swallowing or line
+        text = "".join(taken)
+        if ' "' in text or not self._quotes or self.delimiter != self._separator:
+            text = self.delimiter.join('"' + cell.replace('"', '""') + '"' for cell in cells) + "\n"
+        self._add(line, text, len(cells))
+        return len(taken)
+
+    def _add(self, line: int, text: str, width: int) -> None:
+        # The rows, or the header, may end with spare separators: but then all the rows do.
+        self.width = self.width or width
+        if width < self._least:
+            raise ragged_row(width, self._least, line)
+        if width != self.width:
+            first = next(iter(self.texts))
+            raise Fault(f"{width} values, where line {first} has {self.width}.", line)
+        self.texts[line] = text
 
 
-def _unnamed_reader(index: int) -> CellReader:
-    def read(text: str, line: int) -> float:
-        if text:
-            raise Fault(f"column {index + 1} holds a value, but has no name in the header.", line)
-        return 0
-
-    return read
-
-
-def _cell_readers(
-    columns: list[Column], roles: Roles, numbers: NumberReader
-) -> dict[int, CellReader]:
-    readers, used = {}, roles.used
-    may_be_numbers = set(roles.features) - roles.nominal - roles.text
-    for index, column in enumerate(columns):
-        if index in may_be_numbers:
-            readers[index] = _feature_reader(column, numbers)
-        elif index in used:
-            readers[index] = _text_reader(column)
-        elif index and not column.name:
-            readers[index] = _unnamed_reader(index)
-    return readers
-
-
-def _rows(path: Path, source: Iterable[Record], first_line: int, width: int) -> Iterator[Record]:
-    """The records from that line on, with a notice where a row may be lost or be none."""
-    last: Record = first_line, []
-    expected, gaps = first_line, []
-    for last in dropwhile(lambda record: record[0] < first_line, source):
-        line, cells = last
-        if width == 1:
-            gaps += [line] * (line > expected)
-            expected = line + 1 + cells[0].count("\n")
-        if width == 1 or cells != [""]:
-            yield line, cells
-    if gaps:
-        notify(
-            path, f'the blank line before line {gaps[0]} is no row. An empty cell is written "".'
+def _checked_rows(
+    lines: list[str], first: int, names: list[str], separator: str, quotes: bool | None
+) -> _Rows:
+    """Many programs write tab-separated text without quoting, so there a quote may be text."""
+    if quotes is not None or separator != "\t":
+        return _Rows(lines, names, separator, quotes is not False).read(first)
+    try:
+        rows = _Rows(lines, names, separator, quotes=True).read(first)
+    except Fault as fault:
+        try:
+            return _Rows(lines, names, separator, quotes=False).read(first)
+        except Fault:
+            raise fault from None
+    if rows.swallowing:
+        raise Fault(
+            "a quote opens a cell whose lines look like whole rows. Set quotes to false if they "
+            "are rows, or to true if they are one cell.",
+            rows.swallowing,
         )
-    if _SUMMARY.fullmatch(next(filter(None, last[1]), "")):
-        notify(path, f"line {last[0]} may be a summary, yet it is read as a row.")
+    return rows
+
+
+def _columns(rows: _Rows, count: int) -> list[pa.Array]:
+    content = "".join(rows.texts.values()).encode()
+    names = list(map(str, range(rows.width)))
+    # Small blocks stay in the processor's cache, but each must hold some whole rows.
+    block = min(max(2**20, 256 * max(map(len, rows.texts.values()))), _LARGEST_BLOCK)
+    parsed = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=block, column_names=names),
+        pyarrow.csv.ParseOptions(delimiter=rows.delimiter, newlines_in_values=b'"' in content),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            check_utf8=False,  # it was decoded already
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    ).combine_chunks()
+    spare = [pa.nulls(len(parsed), pa.string())] * (count - rows.width)
+    return [column.chunk(0) for column in parsed.columns[:count]] + spare
+
+
+def _grid(path: Path, request: Request) -> tuple[Grid, Roles]:
+    separator, line, names = find_header(path, request)
+    roles = header_roles(path, request, names, line)
+    lines = list(text_lines(path, request))
+    lines[-1] = lines[-1].removesuffix("\n") + "\n"
+    first = line_after(lines, line, separator, request) if request.header else line
+    rows = _checked_rows(lines, first, names, separator, request.quotes)
+    return Grid(names, _columns(rows, len(names)), list(rows.texts), separator), roles
 
 
 def read_delimited(path: Path, request: Request) -> tuple[RawTable, Roles]:
-    check_text_size(path, request)
+    layout, decimal = request.layout, request.of_template.get("decimal")
     with long_cells():
-        separator, line, names = find_header(path, request)
-        numbers = NumberReader(request.decimal, separator)
-        return read_records(path, request, names, line, records(path, request, separator), numbers)
-
-
-def read_records(
-    path: Path,
-    request: Request,
-    names: list[str],
-    header_line: int,
-    source: Iterable[Record],
-    numbers: NumberReader,
-) -> tuple[RawTable, Roles]:
-    unnamed = [index for index, name in enumerate(names) if not name]
-    roles = assign_roles(path, request, names, ignored=unnamed, line=header_line)
-    columns = [Column(name) for name in names]
-    readers = _cell_readers(columns, roles, numbers)
-    rows, row_names = SparseRows(), []
-    named_width = max(index + 1 for index, name in enumerate(names) if name)
-    width = 0
-    for line, cells in _rows(path, source, header_line + request.header, len(names)):
-        # The rows, or the header, may end with spare separators: but then all the rows do.
-        width = width or len(cells)
-        if len(cells) < named_width or any(cells[len(names) :]):
-            raise ragged_row(len(cells), named_width, line)
-        if len(cells) != width:
-            raise Fault(f"{len(cells)} values, where line {rows.lines[0]} has {width}.", line)
-        cells += [""] * (len(names) - width)
-        if not names[0]:
-            row_names.append(cells[0])
-        rows.add(line, readers, [read(cells[index], line) for index, read in readers.items()])
-    numbers.check_unambiguous()
-    if any(row_names) and not request.row_names:
-        notify(path, "the first column has no name, so it is left out as row names.")
-    if are_positions(names) and names[0] and request.part != "both":
-        notify(
-            path,
-            "0, 1, … in the first row are read as names. If they are data, set header to false.",
-        )
-    cells_read = rows.matrix(len(names)).tocsc()
-    return RawTable(columns, cells_read, rows.lines, row_names=row_names), roles
+        # How the first file was written says nothing of one that `save` wrote.
+        if request.template and encoded_features(request.template, saved_names(path, request)):
+            request, decimal = replace(request, header=True), None
+        grid, roles = _grid(path, request)
+    if layout and layout.separator not in (None, grid.separator):
+        decimal = None
+    return read_grid(path, request, grid, roles, decimal), roles

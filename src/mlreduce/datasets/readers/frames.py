@@ -18,8 +18,15 @@ from mlreduce.datasets.readers.faults import Fault, shown
 from mlreduce.datasets.readers.limits import check_limit
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, assign_roles
-from mlreduce.datasets.readers.table import Column, RawTable, TextCodes, check_names, place_of
-from mlreduce.datasets.readers.text import check_text_size, text_lines
+from mlreduce.datasets.readers.table import (
+    Column,
+    RawTable,
+    TextCodes,
+    check_names,
+    place_of,
+    sparse_columns,
+)
+from mlreduce.datasets.readers.text import text_lines
 
 _CONTAINERS = (list, tuple, set, frozenset, np.ndarray, dict)
 _FASTTEXT_TAG = re.compile(rf"{FASTTEXT_LABEL}(\S+?),?(?={FASTTEXT_LABEL}|\s|$)")
@@ -94,19 +101,11 @@ def read_frame(
     check_names(names, [None] * len(names))
     roles = assign_roles(path, request, names)
     columns, used = [Column(name) for name in names], roles.used
-    values, rows, ends = [], [], [0]
-    for index, (_, series) in enumerate(frame.items()):
-        cells = (
-            _cells(columns[index], series, index, roles, lines) if index in used else np.zeros(0)
-        )
-        rows.append(np.flatnonzero(cells).astype(np.int32))
-        values.append(cells[rows[-1]])
-        ends.append(ends[-1] + len(rows[-1]))
-        check_limit("non-zero values", ends[-1])
-    parts = np.concatenate(values), np.concatenate(rows), ends
-    table = RawTable(columns, sparse.csc_matrix(parts, frame.shape, dtype=float), lines)
-    table.row_names = frame.index
-    return table, roles
+    cells = (
+        _cells(columns[index], series, index, roles, lines) if index in used else np.zeros(0)
+        for index, (_, series) in enumerate(frame.items())
+    )
+    return RawTable(columns, sparse_columns(cells, len(frame)), lines, row_names=frame.index), roles
 
 
 def read_parquet(path: Path, request: Request) -> tuple[RawTable, Roles]:
@@ -147,7 +146,6 @@ def _series(cells: list[Any]) -> pd.Series:
 
 def read_json(path: Path, request: Request) -> tuple[RawTable, Roles]:
     """Not by pandas, which names no line in its errors and turns some texts into dates."""
-    check_text_size(path, request)
     texts = list(text_lines(path, request))
     lines: list[int] | None = [line for line, text in enumerate(texts, start=1) if text.strip()]
     if lines and texts[lines[0] - 1].lstrip().startswith("["):
@@ -166,7 +164,6 @@ def read_json(path: Path, request: Request) -> tuple[RawTable, Roles]:
 
 def read_fasttext(path: Path, request: Request) -> tuple[RawTable, Roles]:
     """Lines such as `__label__a __label__b text`, as the columns text and tags."""
-    check_text_size(path, request)
     rows = {line: text for line, text in enumerate(text_lines(path, request), 1) if text.strip()}
     name = request.only_input or "text"
     texts = [_FASTTEXT_TAG.sub(" ", text) for text in rows.values()]

@@ -28,7 +28,7 @@ def binary_labels(
         value = cells[row, label]
         state = "missing" if np.isnan(value) else f"{value:g}"
         raise Fault(f"the label {shown(names[label])} is {state}. {_NOT_BINARY}", place(row))
-    return (cells == 1).astype(np.int32, order="C")
+    return np.ascontiguousarray(cells == 1).astype(np.int32)
 
 
 def _label_cells(table: RawTable, index: int) -> np.ndarray:
@@ -36,8 +36,8 @@ def _label_cells(table: RawTable, index: int) -> np.ndarray:
     if column.values is None:
         return cells
     meanings = np.array([*map(truth, column.values), None], dtype=float)
-    codes = np.nan_to_num(cells, nan=-1).astype(int)
-    unread = np.flatnonzero(np.isnan(meanings[codes]))
+    codes = np.fmax(cells, -1).astype(int)  # -1 where missing
+    unread = np.flatnonzero(np.isnan(values := meanings[codes]))
     if len(unread) and codes[row := unread[0]] >= 0:
         text = column.values[codes[row]]
         if not is_missing(text):
@@ -46,7 +46,7 @@ def _label_cells(table: RawTable, index: int) -> np.ndarray:
                 "For a column of label names or vectors, set tags in place of labels.",
                 table.place(row),
             )
-    return meanings[codes]
+    return values
 
 
 def labels_from_columns(

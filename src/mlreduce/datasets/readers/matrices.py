@@ -54,12 +54,13 @@ def real_matrix(name: str | None, value: Any) -> Any:
     return value
 
 
-def check_finite(X: sparse.csr_matrix, names: Sequence[str], place: Callable[[int], str]) -> None:
-    infinite = np.flatnonzero(np.isinf(X.data))
-    if len(infinite):
-        row = int(np.searchsorted(X.indptr, infinite[0], side="right")) - 1
-        name = names[X.indices[infinite[0]]]
-        raise Fault(f"the feature {shown(name)} is infinite.", place(row))
+def check_finite(X: sparse.spmatrix, names: Sequence[str], place: Callable[[int], str]) -> None:
+    if np.isinf(X.data).any():
+        cells = X.tocsr().tocoo()
+        first = np.isinf(cells.data).argmax()
+        raise Fault(
+            f"the feature {shown(names[cells.col[first]])} is infinite.", place(cells.row[first])
+        )
 
 
 def feature_matrix(parts: Sequence[Any]) -> Matrix:

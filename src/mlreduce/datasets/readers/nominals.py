@@ -20,6 +20,9 @@ from mlreduce.datasets.readers.table import Column, RawTable
 
 # In fewer rows, a real category may well differ in each.
 MIN_IDENTIFIER_ROWS = 20
+_TELLING_NAME = re.compile(r"(?i:unnamed: \d+|index|level_0|row|no\.?|#|(.*[\W_])?id)|.*[a-z]I[dD]")
+# In fewer rows, a measurement may well take each value once.
+_MIN_ROWS_BY_NAME, _MIN_ROWS_BY_VALUES = 3, 10
 _ADVICE = "or list the column under nominal or drop, or count its words with text=."
 
 
@@ -117,6 +120,32 @@ def _is_identifier(column: Column, codes: np.ndarray) -> bool:
         and len(np.unique(codes)) == len(codes)
         and (column.declared or not any(map(looks_numeric, column.values or [])))
     )
+
+
+def numbers_the_rows(path: Path, table: RawTable, index: int) -> bool:
+    """Only its name shows that for sure: a year or a dose may have the same values."""
+    start, end = table.cells.indptr[index : index + 2]
+    if end - start < table.n_rows - 1 or table.n_rows < _MIN_ROWS_BY_NAME:
+        return False
+    name, cells = table.columns[index].name, table.column_cells(index)
+    if not np.isfinite(cells).all() or (cells != np.round(cells)).any():
+        return False
+    steps = np.diff(np.sort(cells))
+    is_named_so = steps.all() and _TELLING_NAME.fullmatch(name)
+    if is_named_so and table.n_rows >= MIN_IDENTIFIER_ROWS:
+        notify(
+            path,
+            f"the column {shown(name)} numbers the rows, so it is left out as an identifier. "
+            "List it under drop to silence this, or rename it to keep it.",
+        )
+        return True
+    if is_named_so or (table.n_rows >= _MIN_ROWS_BY_VALUES and (steps == 1).all()):
+        notify(
+            path,
+            f"the column {shown(name)} seems only to number the rows, yet it is a feature. "
+            "List it under drop to leave it out.",
+        )
+    return False
 
 
 def code_column(

@@ -12,12 +12,20 @@ from mlreduce.datasets.dataset import Dataset
 from mlreduce.datasets.formats import source_format, source_name
 from mlreduce.datasets.layout import Layout
 from mlreduce.datasets.readers.assemble import Labels, assemble, assemble_labels
-from mlreduce.datasets.readers.cells import find_columns, has_column, is_missing, number, truth
+from mlreduce.datasets.readers.cells import (
+    find_columns,
+    has_column,
+    is_missing,
+    loose,
+    number,
+    truth,
+)
 from mlreduce.datasets.readers.faults import Fault, notify, reading, shown, some
 from mlreduce.datasets.readers.matrices import labels_like, matrices_like, numbered
 from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles, labels_by_position
 from mlreduce.datasets.readers.table import RawTable
+from mlreduce.errors import InputError
 
 Parsed = Dataset | tuple[RawTable, Roles]
 
@@ -89,6 +97,22 @@ def _labels(path: Path, parsed: Parsed, shared: list[str], request: Request) -> 
     return labels
 
 
+def _without_labels(path: Path, data: Dataset, labels: Labels) -> Dataset:
+    """A feature with a label's name and values would give the answer away."""
+    label_of, leaked = {loose(name): label for label, name in enumerate(labels.names)}, []
+    for index, name in enumerate(data.feature_names):
+        if (label := label_of.get(loose(name))) is not None:
+            is_set = np.ravel((data.X[:, [index]] == 1).sum(axis=1))
+            leaked += [index] * np.array_equal(is_set, labels.Y[:, label])
+    if not leaked:
+        return data
+    names = some([data.feature_names[index] for index in leaked])
+    if len(leaked) == len(data.feature_names):
+        raise InputError(f"{path}: no column is left as a feature: {names} are labels.")
+    notify(path, f"these columns are labels, so they are no features: {names}.")
+    return data.take(features=np.setdiff1d(range(len(data.feature_names)), leaked))
+
+
 def read_pair(
     features: Any, labels: Any, request: Request, parse: Callable[[Any, Request], Parsed]
 ) -> Dataset:
@@ -117,8 +141,8 @@ def read_pair(
             data = assemble(path, table, roles, for_features)
     with reading(other, label_format):
         found = _labels(other, Y_part, _columns(X_part), for_labels)
-    if leaked := sorted({*found.names} & {*data.feature_names}):
-        notify(path, f"these are both labels and features: {some(leaked)}. Remove the features.")
+    if not request.template:
+        data = _without_labels(path, data, found)
     layout = data.layout or Layout.of_numbers(data.feature_names)
     layout = replace(layout, options=request.inherited, tag_vectors=found.from_vectors)
     return replace(data, Y=found.Y, label_names=found.names, layout=layout)

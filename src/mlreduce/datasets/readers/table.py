@@ -43,6 +43,7 @@ class RawTable:
     lines: Sequence[int] | None = None  # of each row, in a text file
     written_sparse: bool = False
     row_names: Iterable[object] = ()
+    separator: str | None = None
 
     @property
     def n_rows(self) -> int:
@@ -92,6 +93,19 @@ class SparseRows:
             raise Fault("there are no data rows.")
         parts = tuple(np.asarray(part) for part in (self._values, self._indices, self._ends))
         return sparse.csr_matrix(parts, shape=(len(self.lines), n_columns))
+
+
+def sparse_columns(columns: Iterable[np.ndarray], n_rows: int) -> sparse.csc_matrix:
+    """One at a time, so that memory follows the content."""
+    values, rows, ends = [], [], [0]
+    for cells in columns:
+        stored = np.flatnonzero(cells != 0)
+        rows.append(stored.astype(np.int32))
+        values.append(cells if len(stored) == len(cells) else cells[stored])
+        ends.append(ends[-1] + len(stored))
+        check_limit("non-zero values", ends[-1])
+    parts = np.concatenate(values), np.concatenate(rows), ends
+    return sparse.csc_matrix(parts, (n_rows, len(values)), dtype=float)
 
 
 def check_names(names: Sequence[str], lines: Sequence[int | None]) -> None:
