@@ -14,8 +14,3 @@ def training_bytes(X: Any, Y: Any) -> int:
     """4 bytes a value, or 8 a non-zero if that is less, plus 4 a positive label."""
     rows, columns = np.shape(X)
     return min(4 * rows * columns, 8 * _non_zeros(X)) + 4 * _non_zeros(Y)
-
-
-def is_mostly_empty(X: Any) -> bool:
-    """Whether at most a quarter of the values are filled, as in counts of words."""
-    return _non_zeros(X) <= X.shape[0] * X.shape[1] / 4

@@ -49,13 +49,14 @@ def test_any_data_fits_any_possible_size(shape, filled, scale, spare, parts):
     (rows, features, labels), random = shape, np.random.default_rng(spare)
     X = random.normal(size=(rows, features)) * (random.random((rows, features)) < filled) * scale
     Y = random.random((rows, labels)) < random.random(labels)
-    limit = 660 + 4 * labels + spare
+    limit = 705 + 4 * labels + spare
     model = fitted(X, Y, max_bytes=limit, parts=parts)
     confidence, predicted = model.predict_proba(X), model.predict(X)
     loaded = pickle.loads(pickle.dumps(model))
     assert max(largest_pickle(model), largest_pickle(loaded)) <= limit
     assert ((confidence > 0) & (confidence < 1)).all()
-    np.testing.assert_array_equal(predicted, confidence > model.thresholds_)
+    filled = X.any(axis=1)
+    np.testing.assert_array_equal(predicted[filled], (confidence > model.thresholds_)[filled])
     np.testing.assert_array_equal(loaded.predict_proba(X), confidence)
     assert loaded.predict(X).dtype == predicted.dtype
 
@@ -95,10 +96,35 @@ def test_names_count_and_columns_are_checked_even_if_they_do_not_fit(words, has_
     assert largest_pickle(model) <= 3000
     loaded = pickle.loads(pickle.dumps(model))
     assert loaded.predict_tags(frame) == tags
-    assert hasattr(loaded, "feature_names_in_") == has_names
     assert loaded.explain("c").weights.index[0] == (frame.columns[2] if has_names else 2)
     with pytest.raises(ValueError, match="feature names"):
         loaded.predict(frame.iloc[:, ::-1])
+
+
+@pytest.mark.parametrize("parts", ["both", "rows"])
+@pytest.mark.parametrize(("rows", "has_year"), [(300, False), (300, True), (24, False), (24, True)])
+def test_nothing_of_a_single_text_is_kept(rows, has_year, parts):
+    topics = np.eye(3)[np.arange(rows) % 3]
+    shared = np.column_stack([topics, topics, *[2000 + np.arange(rows)] * has_year])
+    X, common = np.hstack([shared, np.eye(rows)]), shared.shape[1]
+
+    def saved(secret):
+        names = [f"word {n}" if n < common else f"{secret}{n}" for n in range(X.shape[1])]
+        frame = pd.DataFrame(X, columns=names)
+        model = pickle.loads(pickle.dumps(fitted(frame, topics, parts=parts)))
+        assert not len(model.kept_rows_)
+        assert model.kept_features_.max() < common
+        assert model.explain(0).weights.index[0] in ("word 0", "word 3")
+        np.testing.assert_array_equal(model.predict(frame), topics)
+        return pickle.dumps(model)
+
+    assert saved("id") == saved("password")
+
+
+def test_a_tables_names_are_scikit_learns():
+    X, Y = rings(60)
+    loaded = pickle.loads(pickle.dumps(fitted(pd.DataFrame(X, columns=["x", "y"]), Y)))
+    assert loaded.feature_names_in_.tolist() == ["x", "y"]
 
 
 def test_a_tiny_model_keeps_the_words_that_matter():
@@ -117,7 +143,7 @@ def test_a_tiny_model_keeps_the_words_that_matter():
 
 def test_rows_are_bought_where_weights_cannot_do():
     (X, Y), (new_X, new_Y) = rings(), rings(seed=1)
-    both, weights = fitted(X, Y, max_bytes=1000), fitted(X, Y, parts="weights")
+    both, weights = fitted(X, Y, max_bytes=1050), fitted(X, Y, parts="weights")
     assert (both.predict(new_X) == new_Y).mean() > 0.88
     assert (weights.predict(new_X) == new_Y).mean() < 0.7
     assert (len(weights.kept_rows_), weights.row_share_, weights.row_reduction_) == (0, 0, 1)

@@ -8,7 +8,7 @@ from scipy import optimize, sparse
 from mlreduce.distillation import coding, rows
 from mlreduce.distillation.descent import INTERCEPT_VARIANCE, sweep
 from mlreduce.distillation.product import product
-from mlreduce.distillation.scaling import Words
+from mlreduce.distillation.scaling import from_lists, scaling_lists
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -21,7 +21,8 @@ def test_numbers_come_back_and_their_size_is_foreseen(lists):
 
 
 def test_descent_reaches_the_minimum_of_the_squared_hinge_loss():
-    random, softness = np.random.default_rng(0), np.float32(0.7)
+    random = np.random.default_rng(0)
+    softness = random.choice(np.float32([0.7, 14]), 40)
     X = sparse.random_array((40, 6), density=0.5, format="csr", dtype=np.float32, rng=random)
     signs = random.choice(np.float32([-1, 1]), (40, 3))
     variances = random.choice(np.float32([0, 0.5, 2]), (6, 3))
@@ -34,7 +35,7 @@ def test_descent_reaches_the_minimum_of_the_squared_hinge_loss():
         spread = np.sqrt(np.append(variances[:, label], INTERCEPT_VARIANCE))
 
         def loss(units, margins=signs[:, [label]] * design * spread):
-            return units @ units + (np.maximum(0, 1 - margins @ units) ** 2).sum() / softness
+            return units @ units + (np.maximum(0, 1 - margins @ units) ** 2 / softness).sum()
 
         found = np.append((variances * sums)[:, label], intercepts[label])
         np.testing.assert_allclose(found, spread * optimize.minimize(loss, 0 * spread).x, atol=1e-3)
@@ -69,10 +70,12 @@ def test_a_fold_that_is_left_out_teaches_the_rows_nothing():
 
 def test_dropping_the_rarest_words_leaves_the_others_values():
     X = np.column_stack([np.random.default_rng(0).poisson(0.5, (256, 8)), np.eye(256)])
-    whole, cut = (Words.fitted(X, np.ones((256, 1)), room) for room in (1000, 45))
-    assert 8 <= len(cut.columns) < len(whole.columns) == 264
-    np.testing.assert_allclose(cut.points(X)[:, :8].toarray(), whole.points(X)[:, :8].toarray())
-    np.testing.assert_allclose(np.linalg.norm(whole.points(X).toarray(), axis=1), 1)
+    X[:, 8:40] += np.roll(X[:, 8:40], 100, axis=0)
+    whole, cut = (from_lists(scaling_lists(X, np.ones((256, 1)), room)) for room in (1000, 8))
+    assert 8 <= len(cut.words) < len(whole.words) == 40
+    kept, all_of_them = cut.points(X)[:, :8].toarray(), whole.points(X)[:, :8].toarray()
+    np.testing.assert_allclose(kept, all_of_them, rtol=0.05)
+    np.testing.assert_allclose(np.linalg.norm(whole.points(X)[:32].toarray(), axis=1), 1)
 
 
 @given(st.integers(0, 999))

@@ -10,16 +10,17 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.thresholds import best_quality, fit_thresholds
+from mlreduce.classifiers.empty_texts import capped, most_tags
+from mlreduce.classifiers.scaling import Scaling
+from mlreduce.classifiers.thresholds import best_level, best_quality, fit_thresholds
 from mlreduce.estimator import takes_y
-from mlreduce.neighbours.space import Space
-from mlreduce.sizes import is_mostly_empty
-from mlreduce.validation import Features, as_dense, as_sparse, check_number, scale_features
+from mlreduce.kernels.blas import one_thread
+from mlreduce.migrations.linear import converted
+from mlreduce.validation import Features, Matrix, as_dense, canonical, check_number, scale_features
 
 _FOLDS = 3
 # Once the inner folds have held out so many rows, the others are not run.
@@ -32,6 +33,10 @@ _STRENGTHS = (0.15, 0.6, 2.5)
 _STEEPNESS = 4
 # More would not fit the processor's cache.
 _VALUES_A_CALL = 100_000
+# Smaller weights are below the solver's precision. A rare label has few others.
+_NEGLIGIBLE = 1e-3
+_MOST_DENSE_WEIGHTS = 2**22
+_PASSES, _NEWTON_STEPS = 100, 100_000
 # LIBLINEAR has one random generator for all threads.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -39,8 +44,8 @@ _ONE_AT_A_TIME = threading.Lock()
 class LinearClassifier(MultiLabelClassifier):
     """One linear support vector machine a label, by LIBLINEAR, with fitted thresholds.
 
-    Mostly empty, non-negative data counts as text and becomes tf-idf. Other data is standardised.
-    Either way, a row has about length 1.
+    Each column is scaled for what it is: words become tf-idf, measurements become standard scores
+    that no outlier upsets, and categories stay as they are.
     C and the thresholds are chosen by three-fold cross-validation within the training rows, for
     the sum of the three F1s. `predict_proba` gives squashed margins, which are not calibrated.
 
@@ -51,8 +56,10 @@ class LinearClassifier(MultiLabelClassifier):
 
     Attributes
     ----------
-    coef_, intercept_ : the weights, features × labels, on the scaled features
-    C_, thresholds_ : what was chosen. A label is predicted when its confidence is above its entry
+    coef_, intercept_ : the weights, features × labels, on the scaled features. Above four million
+        of them, `coef_` is a sparse matrix
+    C_, thresholds_ : what was chosen. A label is predicted when its confidence is above its entry.
+        An empty text gets only the likeliest of those
 
     References
     ----------
@@ -77,44 +84,46 @@ class LinearClassifier(MultiLabelClassifier):
     @takes_y
     def fit(self, X: Any, Y: Any, *, scaled_like: Any = None) -> Self:
         X, Y = self._training_data(X, Y)
-        self._fit_scaling(scale_features(self, scaled_like, X))
-        points = sparse.csr_array(self._scaled(X))
+        self.scaling_ = Scaling.fitted(scale_features(self, scaled_like, X))
+        points = self._in_place(self.scaling_.points(X))
         used = np.unique(points.indices)
-        design = sparse.hstack([points[:, used], np.ones((len(Y), 1))], format="csr")
+        design = canonical(sparse.hstack([points[:, used], np.ones((len(Y), 1))]))
+        trust = self.scaling_.row_weights(X)
         folds = check_random_state(self.random_state).permutation(len(Y)) % _FOLDS
         strengths = _STRENGTHS if self.C == "auto" else [float(self.C)]
-        self.C_, self.thresholds_ = _tuned(design, Y, folds, strengths)
-        weights = _weights(design, Y, self.C_)
-        self.coef_, self.intercept_ = np.zeros((X.shape[1], Y.shape[1])), weights[-1].copy()
-        self.coef_[used] = weights[:-1]
+        with one_thread():
+            self.C_, self.thresholds_ = _tuned(design, Y, trust, folds, strengths)
+            weights = _weights(design, Y, trust, self.C_)
+        self.intercept_ = weights[[-1]].toarray()[0]
+        cells, shape = weights[:-1].tocoo(), (X.shape[1], Y.shape[1])
+        coef = sparse.csr_array((cells.data, (used[cells.row], cells.col)), shape=shape)
+        self.coef_ = coef if shape[0] * shape[1] > _MOST_DENSE_WEIGHTS else coef.toarray()
+        self._most_if_empty = most_tags(X, Y) if self.scaling_.is_text else Y.shape[1]
         return self
 
-    def _fit_scaling(self, X: Features) -> None:
-        is_empty = is_mostly_empty(X)
-        if is_empty and X.min() >= 0:
-            self.scaling_: Any = Space(X, "tfidf")
-        else:
-            self.scaling_ = StandardScaler(with_mean=not is_empty)
-            self.scaling_.fit(self._stored(X))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(converted(state))
 
-    def _stored(self, X: Features) -> Features:
-        """X in the storage that its values call for, so that the user's changes no answer."""
-        is_centred = getattr(self.scaling_, "with_mean", False)
-        return np.ascontiguousarray(as_dense(X), dtype=np.float64) if is_centred else as_sparse(X)
-
-    def _scaled(self, X: Features) -> Features:
-        if isinstance(self.scaling_, Space):
-            return self.scaling_.embed(as_sparse(X))[0]
-        return self.scaling_.transform(self._stored(X)) / np.sqrt(X.shape[1])
+    def _in_place(self, points: Features) -> Matrix:
+        """The points, with each value in the column of X that it came from."""
+        points = sparse.csr_array(points)
+        parts = points.data, self.scaling_.columns[points.indices], points.indptr
+        return sparse.csr_array(parts, shape=(points.shape[0], self.n_features_in_))
 
     def _confidence(self, X: Features) -> np.ndarray:
-        return expit(_STEEPNESS * (self._scaled(X) @ self.coef_ + self.intercept_))
+        points = self.scaling_.points(X)
+        if isinstance(points, np.ndarray):
+            margins = points @ self.coef_[self.scaling_.columns]
+        else:
+            margins = as_dense(self._in_place(points) @ self.coef_)
+        return expit(_STEEPNESS * (margins + self.intercept_))
 
     def _decide(self, X: Features) -> np.ndarray:
-        return self._confidence(X) > self.thresholds_
+        confidence = self._confidence(X)
+        return capped(confidence > self.thresholds_, confidence, X, self._most_if_empty)
 
 
-def _side_by_side(design: sparse.csr_array, copies: int) -> sparse.csr_array:
+def _side_by_side(design: Matrix, copies: int) -> Matrix:
     """The block-diagonal matrix of so many copies."""
     (rows, width), shifts = design.shape, np.arange(copies, dtype=np.int32)[:, None]
     columns = design.indices + shifts * width
@@ -123,51 +132,68 @@ def _side_by_side(design: sparse.csr_array, copies: int) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=(copies * rows, copies * width))
 
 
-def _weights(design: sparse.csr_array, Y: np.ndarray, C: float) -> np.ndarray:
+def _solved(
+    design: Matrix, joint: Matrix, Y: np.ndarray, trust: np.ndarray, C: float
+) -> np.ndarray:
+    """Labels × columns. `joint` has a copy of the design for each label."""
+    # Coordinate descent is the quickest, where it converges. 0.1 is LIBLINEAR's own tolerance.
+    model = LinearSVC(
+        C=C, dual=True, tol=0.1, max_iter=_PASSES, fit_intercept=False, random_state=0
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model.fit(joint, Y.T.ravel(), np.tile(trust, Y.shape[1]))
+    if model.n_iter_ < _PASSES:
+        return model.coef_.reshape(Y.shape[1], -1)
+    # It stalls under a weak penalty, where Newton's method does not.
+    model.set_params(dual=False, tol=1e-4 / max(1, C), max_iter=_NEWTON_STEPS)
+    return np.vstack([model.fit(design, y, trust).coef_ for y in Y.T])
+
+
+def _weights(design: Matrix, Y: np.ndarray, trust: np.ndarray, C: float) -> Matrix:
     """Columns × labels. A label with one class gets only an infinite intercept, the last row."""
-    weights = np.zeros((design.shape[1], Y.shape[1]))
-    weights[-1] = np.where(Y.any(axis=0), np.inf, -np.inf)
-    varying = np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0))
+    varies = Y.any(axis=0) & ~Y.all(axis=0)
+    varying, constant = np.flatnonzero(varies), np.flatnonzero(~varies)
+    last = np.full(len(constant), design.shape[1] - 1)
+    cells = [(np.where(Y.any(axis=0), np.inf, -np.inf)[constant], last, constant)]
     # Problems that share no column have the same optima when they are solved as one. On small
     # data that saves most of the time, which goes into scikit-learn's checks of each call.
     at_once = max(1, _VALUES_A_CALL // max(design.nnz, design.shape[1]))
-    # 0.1 is LIBLINEAR's own tolerance.
-    model = LinearSVC(C=C, dual=True, tol=0.1, max_iter=100, fit_intercept=False, random_state=0)
-    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
-    with _ONE_AT_A_TIME, unchecked, warnings.catch_warnings():
-        # Equal rows with different labels hold up the last digits of the weights.
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with _ONE_AT_A_TIME, config_context(assume_finite=True, skip_parameter_validation=True):
         joint = design
         for start in range(0, len(varying), at_once):
             labels = varying[start : start + at_once]
             if joint.shape[0] != len(labels) * len(Y):
                 joint = _side_by_side(design, len(labels))
-            model.fit(joint, Y[:, labels].T.ravel())
-            weights[:, labels] = model.coef_.reshape(len(labels), -1).T
-    return weights
+            found = _solved(design, joint, Y[:, labels], trust, C)
+            places, columns = np.nonzero(abs(found) > _NEGLIGIBLE * min(1, C / _STRENGTHS[0]))
+            cells.append((found[places, columns], columns, labels[places]))
+    values, *where = map(np.concatenate, zip(*cells, strict=True))
+    return sparse.csr_array((values, tuple(where)), shape=(design.shape[1], Y.shape[1]))
 
 
 def _held_out(
-    design: sparse.csr_array, Y: np.ndarray, folds: np.ndarray, C: float
+    design: Matrix, Y: np.ndarray, trust: np.ndarray, folds: np.ndarray, C: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows' confidences from the models that did not see them, and which rows have one."""
     margins, seen = np.zeros(Y.shape), np.zeros(len(Y), dtype=bool)
     for fold in np.unique(folds):
         if seen.sum() < _ENOUGH_HELD_OUT:
             held = folds == fold
-            margins[held], seen[held] = design[held] @ _weights(design[~held], Y[~held], C), True
+            weights = _weights(design[~held], Y[~held], trust[~held], C)
+            margins[held], seen[held] = (design[held] @ weights).toarray(), True
     return expit(_STEEPNESS * margins[seen]), seen
 
 
 def _tuned(
-    design: sparse.csr_array, Y: np.ndarray, folds: np.ndarray, strengths: Sequence[float]
+    design: Matrix, Y: np.ndarray, trust: np.ndarray, folds: np.ndarray, strengths: Sequence[float]
 ) -> tuple[float, np.ndarray]:
     """The first of the rising strengths that the next does not beat, and its thresholds."""
     places = np.linspace(0, Y.shape[1] - 1, min(Y.shape[1], _TUNING_LABELS)).astype(int)
     some = np.isin(np.arange(Y.shape[1]), np.argsort(-Y.sum(axis=0), kind="stable")[places])
     best = -1.0
     for strength in strengths:
-        tried, seen = _held_out(design, Y[:, some], folds, strength)
+        tried, seen = _held_out(design, Y[:, some], trust, folds, strength)
         quality = best_quality(*map(np.ascontiguousarray, (tried, Y[seen][:, some])))
         if quality <= best:
             break
@@ -175,5 +201,5 @@ def _tuned(
     truth = Y[seen]
     confidence = np.empty(truth.shape)
     confidence[:, some] = chosen
-    confidence[:, ~some] = _held_out(design, Y[:, ~some], folds, C)[0]
-    return C, fit_thresholds(confidence, truth)
+    confidence[:, ~some] = _held_out(design, Y[:, ~some], trust, folds, C)[0]
+    return C, fit_thresholds(confidence, truth, best_level)

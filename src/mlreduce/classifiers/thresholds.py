@@ -1,5 +1,8 @@
 """Decision thresholds that maximise the sum of example, macro and micro F1."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from mlreduce.kernels.compiling import kernel
@@ -54,10 +57,21 @@ def best_quality(confidence: np.ndarray, Y: np.ndarray) -> float:
     return float(qualities(confidence, Y).max())
 
 
-def fit_thresholds(confidence: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """A threshold for each label, held near the best common one unless the evidence is good."""
+def best_level(quality: np.ndarray) -> int:
+    """The middle one of the best levels. The lowest would let through any doubtful row."""
+    best = np.flatnonzero(quality >= quality.max() - 1e-9)
+    return int(best[len(best) // 2])
+
+
+def fit_thresholds(
+    confidence: np.ndarray, Y: np.ndarray, choose: Callable[[np.ndarray], Any] = np.argmax
+) -> np.ndarray:
+    """A threshold for each label, held near a common one unless the evidence is good.
+
+    `choose` finds the common level from the quality at each.
+    """
     quality, label_f1, hits, sizes = _curves(confidence, Y)
-    common = quality.argmax()
+    common = choose(quality)
     hit_total, size_total = hits[:, common].sum(), max(1, sizes[:, common].sum())
     # What a label's threshold does to micro-F1 stands in for what it does to example F1 too.
     pooled = 2 * (hits - sizes * hit_total / size_total) / size_total

@@ -3,25 +3,26 @@
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.empty_texts import most_tags
 from mlreduce.distillation import coding
 from mlreduce.distillation.calibration import Calibration, promise
 from mlreduce.distillation.model import Model, Scorer
 from mlreduce.distillation.rows import Candidates, Rows
-from mlreduce.distillation.scaling import fit_scaling
+from mlreduce.distillation.scaling import from_lists, scaling_lists
 from mlreduce.distillation.weights import Pruner
 from mlreduce.validation import Features
 
-PARTS = ("both", "weights", "rows")
 _FOLDS = 5
 # Inner folds are used until so many rows have been held out. At most so many cells are scored.
 _ENOUGH_ROWS, _MOST_CELLS = 3000, 3_000_000
 _SCALING_SHARE = 0.2
-# The rows' possible parts in the scores, in percent, and the weights' bytes beside rows.
-_MIXTURES, _WEIGHTS_SHARE = (0, 35, 70, 100), 0.35
-# On larger sets of texts, rows only cost time: the weights alone are better.
-_MOST_TEXTS = 4000
+# The rows' possible parts in the scores, in percent.
+_MIXTURES = {"both": (0, 35, 70, 100), "weights": (0,), "rows": (100,)}
+PARTS = tuple(_MIXTURES)
+# The weights' share of the bytes beside rows.
+_WEIGHTS_SHARE = 0.35
 # The bytes of an empty scaling, of no weights, of no rows, and of the other lists' heads.
-_NO_SCALING, _NO_WEIGHTS, _NO_ROWS, _HEADS = 40, 22, 64, 80
+_NO_SCALING, _NO_WEIGHTS, _NO_ROWS, _HEADS = 84, 22, 64, 80
 # A label's intercept, offset and cut each take at most ten bits.
 _PER_NUMBER = 1.25
 
@@ -32,8 +33,8 @@ def least_bytes(labels: int) -> int:
 
 
 class _Training:
-    def __init__(self, points: Features, Y: np.ndarray, seed: int) -> None:
-        self.points, self.Y, self.seed = points, Y, seed
+    def __init__(self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int) -> None:
+        self.points, self.Y, self.trust, self.seed = points, Y, trust, seed
         self.folds = np.random.default_rng([seed, 1]).permutation(len(Y)) % _FOLDS
         self.candidates: Candidates | None = None
 
@@ -44,7 +45,7 @@ class _Training:
         no_rows = Rows.none(*shape), np.zeros(shape[1])
         pairs = {}
         if min(mixtures) < 100:
-            pruner = Pruner(self.points[rest], self.Y[rest], self.seed)
+            pruner = Pruner(self.points[rest], self.Y[rest], self.trust[rest], self.seed)
             pairs[0] = (weights := pruner.fitted(room + _NO_WEIGHTS)), no_rows
         if blends := [part for part in mixtures if 0 < part < 100]:
             assert self.candidates
@@ -81,16 +82,17 @@ def distil(X: Features, Y: np.ndarray, budget: int, parts: str, seed: int) -> Mo
     """A model that packs into `budget` bytes, which is at least `least_bytes`."""
     labels = Y.shape[1]
     room = budget - least_bytes(labels)
-    scaling = fit_scaling(X, Y, _NO_SCALING + _SCALING_SHARE * room)
-    room += _NO_SCALING - coding.size(*scaling.lists)
-    training = _Training(scaling.points(X), Y, seed)
-    is_large_text = sparse.issparse(training.points) and len(Y) > _MOST_TEXTS
-    both = (0,) if is_large_text else _MIXTURES
-    mixtures = {"both": both, "weights": (0,), "rows": (100,)}[parts]
+    lists = scaling_lists(X, Y, _SCALING_SHARE * room)
+    room += _NO_SCALING - coding.size(*lists)
+    scaling = from_lists(lists)
+    training = _Training(scaling.points(X), Y, scaling.row_weights(X), seed)
+    # A kept row would give away the words of its text.
+    mixtures = _MIXTURES["weights" if scaling.is_text else parts]
     if max(mixtures):
         training.candidates = Candidates(training.points, Y, training.folds, room, seed)
     scores, truth = training.held_out(mixtures, room)
     best = np.argmax([promise(each, truth) for each in scores]) if len(mixtures) > 1 else 0
     calibration = Calibration.fitted(scores[best], truth, Y.sum(axis=0), len(Y))
     room += max(0, int(2 * _PER_NUMBER * labels) - coding.size(*calibration.lists()))
-    return Model(scaling, training.scorers((mixtures[best],), room)[0], calibration)
+    scorer = training.scorers((mixtures[best],), room)[0]
+    return Model(lists, scorer, calibration, most_tags(X, Y) if scaling.is_text else labels)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import optimize
 from scipy.special import expit, logit
 
-from mlreduce.classifiers.thresholds import LEVELS, qualities
+from mlreduce.classifiers.thresholds import LEVELS, best_level, qualities
 from mlreduce.distillation import coding
 
 # Log-odds are whole multiples of 1 / _STEPS, and at most so many of them.
@@ -75,9 +75,8 @@ def _pooled(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
 
     def loss(slopes: np.ndarray) -> tuple[float, np.ndarray]:
         odds, apart = slopes @ design, slopes - _PRIOR
-        chances = expit(odds)
-        value = -weights @ np.log(np.where(truth, chances, 1 - chances) + 1e-300)
-        slope = design @ (weights * (chances - truth))
+        value = weights @ np.logaddexp(0, np.where(truth, -odds, odds))
+        slope = design @ (weights * (expit(odds) - truth))
         return (value + apart @ apart / 2) / len(top), (slope + apart) / len(top)
 
     bounds = [(_FLATTEST, None), (_FLATTEST, None), (None, None)]
@@ -111,7 +110,7 @@ def _thresholds(chances: np.ndarray, Y: np.ndarray) -> np.ndarray:
         sway, pooled_sway = 1 / (len(sizes) * sizes), 2 / sizes.sum()
         thresholds = (sway * own + pooled_sway * pooled) / (sway + pooled_sway)
     ratios = thresholds / pooled
-    return ratios * LEVELS[_smooth(qualities(chances / ratios, Y)).argmax()]
+    return ratios * LEVELS[best_level(_smooth(qualities(chances / ratios, Y)))]
 
 
 def _smooth(curve: np.ndarray) -> np.ndarray:
@@ -120,5 +119,7 @@ def _smooth(curve: np.ndarray) -> np.ndarray:
 
 def promise(scores: np.ndarray, Y: np.ndarray) -> float:
     """How good some scores' F1s can be: a quick stand-in for a calibration, to compare them by."""
-    lifted = scores - 0.4 * scores.max(axis=1, keepdims=True)
-    return float(_smooth(qualities((lifted + 1) / 1.5, Y)).max())
+    top = scores.max(axis=1, keepdims=True)
+    # A row's top score helps where labels compete, and misleads where they are independent.
+    lifted = (scores - share * top for share in (0, 0.4))
+    return max(float(_smooth(qualities((each + 1) / 1.5, Y)).max()) for each in lifted)

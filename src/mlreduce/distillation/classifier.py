@@ -2,21 +2,23 @@
 
 import pickle
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.empty_texts import capped
 from mlreduce.distillation import names
 from mlreduce.distillation.budget import PARTS, distil, least_bytes
 from mlreduce.distillation.explanation import Explanation, explanation
 from mlreduce.distillation.model import Model
+from mlreduce.distillation.scaling import is_shared
 from mlreduce.estimator import takes_y
+from mlreduce.kernels.blas import one_thread
+from mlreduce.migrations.distilled import converted
 from mlreduce.sizes import training_bytes
 from mlreduce.validation import Features, check_integer, check_number, check_option
 
@@ -25,24 +27,24 @@ ALWAYS_ALLOWED = 8000
 _WRAPPING = 450
 # A pickle's frames and lengths grow a little with its contents.
 _FRAMING = 48
-_NAMED = ("feature_names_in_", "label_names_")
-# Finding the BLAS libraries takes longer than a small fit.
-_thread_pools = cache(ThreadpoolController)
+_NAMED = ("feature_names_in_", "_shared_names", "label_names_")
 
 
 class DistilledClassifier(MultiLabelClassifier):
-    """A model of a given size: a few weights for each label, and a few kept rows.
+    """A model of a given size: a few weights for each label, and a few rows of a table.
 
     The weights are a pruned linear model. The kept rows vote through a Gaussian kernel, with a
     real number for each label. Inner folds decide how much each part counts, and set the
-    confidences and thresholds. Mostly empty data is read as text, and other data is standardised.
+    confidences and thresholds. Each column is scaled for what it is, as in `LinearClassifier`.
+
+    Of texts it keeps no row, and neither the weight nor the name of a word that only one text has.
 
     Parameters
     ----------
     size : the most that the pickle may take, as a share of the training set's bytes (see
         `mlreduce.sizes.training_bytes`). 8,000 bytes are always allowed
     max_bytes : the limit in bytes, in place of `size`. It may be below 8,000
-    parts : "both", or "weights" or "rows" alone
+    parts : "both", or "weights" or "rows" alone. Texts always get weights alone
     random_state : the seed of the inner folds, the candidate rows and the solver's order
 
     Attributes
@@ -51,7 +53,8 @@ class DistilledClassifier(MultiLabelClassifier):
     kept_features_, kept_rows_ : the numbers of the columns and rows of X whose values it uses
     reduction_, row_reduction_ : both are the share of the rows that it does not hold
     row_share_ : how much the rows count in a score, from 0 to 1
-    thresholds_ : a label is predicted when its confidence is above its entry
+    thresholds_ : a label is predicted when its confidence is above its entry. An empty text gets
+        only the likeliest of those
 
     References
     ----------
@@ -92,34 +95,46 @@ class DistilledClassifier(MultiLabelClassifier):
 
     @takes_y
     def fit(self, X: Any, Y: Any) -> Self:
-        for stale in ("_model", "_packed", "_names", "_columns_digest"):
+        for stale in ("_model", "_packed", "_names", "_shared_names", "_digest", "_digests_all"):
             self.__dict__.pop(stale, None)
         X, Y = self._training_data(X, Y)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         allowed = max(ALWAYS_ALLOWED, int(self.size * training_bytes(X, Y)))
         self.budget_ = int(self.max_bytes or allowed)
         self._n_rows = len(Y)
-        self._pack_names()
+        columns = getattr(self, "feature_names_in_", ())
+        self._pack_names(X)
         wrapping = max(_WRAPPING, *(len(pickle.dumps(self, each)) + _FRAMING for each in (3, 5)))
         if self.budget_ < (least := wrapping + least_bytes(Y.shape[1])):
             raise ValueError(
                 f"A model cannot be as small as {self.budget_:,} bytes: its settings, its names "
                 f"and its {Y.shape[1]:,} label(s) alone need {least:,}. Raise max_bytes."
             )
-        # BLAS may round differently on more threads.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_thread():
             self._packed = distil(X, Y, self.budget_ - wrapping, self.parts, seed).packed()
         self._model = Model.unpacked(self._packed)
+        if hasattr(self, "_digest"):
+            self._digest = self._digested(columns)
         return self
 
-    def _pack_names(self) -> None:
-        """Features' names that would take a third of the budget leave only a digest behind."""
+    def _pack_names(self, X: Features) -> None:
+        """Features' names are left out if one row alone fills them, or if they take much room.
+
+        A digest of the used columns' names then checks a frame. Here it only gets its room.
+        """
         if hasattr(self, "feature_names_in_"):
-            columns = self.feature_names_in_
-            if 3 * len(names.packed({"feature_names_in_": columns})) > self.budget_:
-                self._columns_digest = names.digest(columns)
+            shared = np.where(is_shared(X), self.feature_names_in_, "")
+            fit = 3 * len(names.packed({"feature_names_in_": shared})) <= self.budget_
+            if not (fit and (shared == self.feature_names_in_).all()):
                 del self.feature_names_in_
+                self._digest = names.digest([])
+                if fit:
+                    self._shared_names = shared.tolist()
         self._names = names.packed({key: vars(self)[key] for key in _NAMED if key in vars(self)})
+
+    def _digested(self, columns: Any) -> bytes:
+        used = slice(None) if hasattr(self, "_digests_all") else self._model.scaling.columns
+        return names.digest(np.array(list(columns), dtype=object)[used])
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in vars(self)
@@ -135,7 +150,7 @@ class DistilledClassifier(MultiLabelClassifier):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = names.unpacked(state.get("_names", b"")) | state
+        state = names.unpacked(state.get("_names", b"")) | converted(state)
         if "_answer_type" in state:
             pair = np.array([0, 1], dtype=state.pop("_answer_type"))
             state["classes_"] = np.tile(pair, (state["n_labels_"], 1))
@@ -145,9 +160,10 @@ class DistilledClassifier(MultiLabelClassifier):
 
     def _unnamed(self, X: Any) -> Any:
         """A frame's values, if its columns are known only by their digest."""
-        if not (hasattr(self, "_columns_digest") and hasattr(X, "columns")):
+        if not (hasattr(self, "_digest") and hasattr(X, "columns")):
             return X
-        if names.digest(getattr(X, "column_names", X.columns)) != self._columns_digest:
+        columns = getattr(X, "column_names", X.columns)
+        if len(columns) != self.n_features_in_ or self._digested(columns) != self._digest:
             raise ValueError("The feature names and their order should match those of fit.")
         return check_array(X, accept_sparse="csr")
 
@@ -163,7 +179,8 @@ class DistilledClassifier(MultiLabelClassifier):
         return expit(self._model.log_odds(X), dtype=float)
 
     def _decide(self, X: Features) -> np.ndarray:
-        return self._model.log_odds(X) > self._model.calibration.cut_odds
+        odds = self._model.log_odds(X)
+        return capped(odds > self._model.calibration.cut_odds, odds, X, self._model.most_if_empty)
 
     def _fitted(self) -> Model:
         check_is_fitted(self)
@@ -207,9 +224,10 @@ class DistilledClassifier(MultiLabelClassifier):
                 f"not {label!r}."
             )
         if feature_names is None:
-            feature_names = getattr(self, "feature_names_in_", range(model.scaling.features))
-        if len(feature_names) != model.scaling.features:
+            kept_names = getattr(self, "_shared_names", range(self.n_features_in_))
+            feature_names = getattr(self, "feature_names_in_", kept_names)
+        if len(feature_names) != self.n_features_in_:
             raise ValueError(
-                f"feature_names must hold {model.scaling.features} names, not {len(feature_names)}."
+                f"feature_names must hold {self.n_features_in_} names, not {len(feature_names)}."
             )
         return explanation(model, int(label), list(feature_names))

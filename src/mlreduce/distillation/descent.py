@@ -15,7 +15,7 @@ def sweep(
     values: np.ndarray,
     order: np.ndarray,
     signs: np.ndarray,
-    softness: np.float32,
+    softness: np.ndarray,
     variances: np.ndarray,
     duals: np.ndarray,
     sums: np.ndarray,
@@ -26,15 +26,16 @@ def sweep(
     """Visit the rows of a CSR matrix in `order`, and set each one's duals to their best values.
 
     signs, duals: rows × labels; a sign is 1 or -1.
-    softness: 1 / 2C.
+    softness: 1 / 2C for each row.
     variances, sums: features × labels. Their product is the weights, so a variance of 0 prunes.
     step, curvature: scratch, one a label. All reals are float32.
     """
     labels, zero, one = len(intercepts), np.float32(0), np.float32(1)
     own = np.float32(INTERCEPT_VARIANCE)
     for row in order:
+        soft = softness[row]
         for label in range(labels):
-            step[label], curvature[label] = intercepts[label], softness + own
+            step[label], curvature[label] = intercepts[label], soft + own
         for at in range(starts[row], starts[row + 1]):
             feature, value = np.uint32(columns[at]), values[at]
             for label in range(labels):
@@ -43,7 +44,7 @@ def sweep(
                 curvature[label] += reach * value
         for label in range(labels):
             sign, old = signs[row, label], duals[row, label]
-            new = max(zero, old + (one - sign * step[label] - softness * old) / curvature[label])
+            new = max(zero, old + (one - sign * step[label] - soft * old) / curvature[label])
             duals[row, label], step[label] = new, (new - old) * sign
             intercepts[label] += own * step[label]
         for at in range(starts[row], starts[row + 1]):

@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.scaling import Scaling
 from mlreduce.distillation import coding
 from mlreduce.distillation.calibration import Calibration
 from mlreduce.distillation.product import product
 from mlreduce.distillation.rows import Rows
-from mlreduce.distillation.scaling import Measurements, Scaling, Words
+from mlreduce.distillation.scaling import from_lists
 from mlreduce.distillation.weights import STEP
 from mlreduce.validation import Features
 
@@ -56,31 +57,36 @@ class Scorer:
 
 @dataclass
 class Model:
-    scaling: Scaling
+    """`most_if_empty` is how many labels an empty row may get."""
+
+    scaling_lists: list[np.ndarray]
     scorer: Scorer
     calibration: Calibration
+    most_if_empty: int
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        return from_lists(self.scaling_lists)
 
     def log_odds(self, X: Features) -> np.ndarray:
         return self.calibration.log_odds(self.scorer.scores(self.scaling.points(X)))
 
     def packed(self) -> bytes:
-        scorer, is_text = self.scorer, isinstance(self.scaling, Words)
         return coding.pack(
-            np.array([is_text, self.scaling.features, scorer.row_percent]),
-            coding.unsigned(scorer.intercepts),
-            *coding.matrix_lists(scorer.weights),
-            *scorer.rows.lists(),
+            np.array([self.scorer.row_percent, self.most_if_empty]),
+            coding.unsigned(self.scorer.intercepts),
+            *coding.matrix_lists(self.scorer.weights),
+            *self.scorer.rows.lists(),
             *self.calibration.lists(),
-            *self.scaling.lists,
+            *self.scaling_lists,
         )
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
         lists = coding.unpack(packed)
-        is_text, features, row_percent = lists[0].tolist()
-        scaling = (Words if is_text else Measurements)(lists[12:], features)
-        shape = len(scaling.columns), len(lists[1])
+        row_percent, most_if_empty = lists[0].tolist()
+        shape = len(from_lists(lists[12:]).columns), len(lists[1])
         weights = coding.from_matrix_lists(lists[2:4], shape)
         rows = Rows.from_lists(lists[4:9], *shape)
         scorer = Scorer(weights, rows, coding.signed(lists[1]), row_percent)
-        return cls(scaling, scorer, Calibration.from_lists(lists[9:12]))
+        return cls(lists[12:], scorer, Calibration.from_lists(lists[9:12]), most_if_empty)

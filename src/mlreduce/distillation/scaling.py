@@ -1,105 +1,98 @@
-"""The features that a model keeps, and how rows become points of about length 1."""
+"""A scaling in few bytes: rounded, and cut down to the columns that fit.
 
-from typing import Self
+A word's document frequency is known to the nearest power of two, its octave. A dropped word counts
+in its row's length as one of the rarest, so that the kept words do not swell. A spread is known to
+a quarter of an octave, and a centre to a quarter of a spread.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.scaling import Scaling
 from mlreduce.distillation import coding
-from mlreduce.sizes import is_mostly_empty
-from mlreduce.validation import Features, as_dense, as_sparse
+from mlreduce.validation import Features, as_sparse
 
+Lists = list[np.ndarray]
 # The solver holds a table of words × labels.
-_MOST_WORDS, _MOST_WEIGHTS = 12_000, 40_000_000
+_MOST_WORDS, _MOST_WEIGHTS = 12_000, 10_000_000
 _IDF_POWER = 0.5
-# Standardised values are cut off here, so that no outlier rules a weight or a distance.
-_FARTHEST = 4.0
+_ENERGY_STEPS = 16
 
 
-class Words:
-    """tf-idf for mostly empty rows, on the commonest words.
-
-    A word's document frequency is known to the nearest power of two, its octave. A dropped word
-    counts in its row's length as one of the rarest, so that the kept words do not swell.
-    """
-
-    def __init__(self, lists: list[np.ndarray], features: int) -> None:
-        self.lists, self.features = lists, features
-        rows, keys = int(lists[0][0]), coding.from_gaps(lists[1])
-        octaves, self.columns = np.divmod(keys, features)
-        idf = (1 + np.log(2) * np.append(octaves, np.rint(np.log2(rows)))) ** _IDF_POWER
-        self._places = np.full(features, len(keys), dtype=np.int32)
-        self._places[self.columns] = np.arange(len(keys))
-        self._idf = idf[self._places]
-
-    @classmethod
-    def fitted(cls, X: Features, Y: np.ndarray, room: float) -> Self:
-        rows, features = X.shape
-        frequency = np.bincount(as_sparse(X).indices, minlength=features)
-        most = min(_MOST_WORDS, _MOST_WEIGHTS // Y.shape[1], (frequency > 0).sum())
-        kept = np.argsort(-frequency, kind="stable")[:most]
-        while True:
-            # Common words come first, where most weights lie, which keeps their gaps short.
-            keys = np.rint(np.log2(rows / frequency[kept])).astype(np.int64) * features + kept
-            lists = [np.array([rows]), coding.gaps(np.sort(keys))]
-            if coding.size(*lists) <= room or not len(kept):
-                return cls(lists, features)
-            kept = kept[: len(kept) * 9 // 10]
-
-    def points(self, X: Features) -> sparse.csr_array:
-        X = as_sparse(X)
-        values = np.copysign(np.log1p(abs(X.data)), X.data) * self._idf.take(X.indices)
-        squares = sparse.csr_array((values * values, X.indices, X.indptr), shape=X.shape)
-        lengths = np.sqrt(squares.sum(axis=1))
-        values /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(X.indptr))
-        places = self._places.take(X.indices)
-        kept = np.flatnonzero(places < len(self.columns))
-        parts = values.take(kept), places.take(kept), kept.searchsorted(X.indptr).astype(np.int32)
-        return sparse.csr_array(parts, shape=(X.shape[0], len(self.columns)))
+def is_shared(X: Features) -> np.ndarray:
+    """The columns that several rows fill. Any other could give away a word of one text."""
+    return np.bincount(as_sparse(X).indices, minlength=X.shape[1]) > 1
 
 
-class Measurements:
-    """Standard scores for well-filled rows.
-
-    A deviation is known to a quarter of an octave, and a mean to a quarter of a deviation.
-    """
-
-    def __init__(self, lists: list[np.ndarray], features: int) -> None:
-        self.lists, self.features = lists, features
-        self.columns = coding.from_gaps(lists[0])
-        self._deviation = 2.0 ** (coding.signed(lists[1]).cumsum() / 4)
-        self._centre = coding.signed(lists[2]) / 4
-
-    @classmethod
-    def fitted(cls, X: Features, Y: np.ndarray, room: float) -> Self:
-        """If the room is short, the features that follow the labels best are kept."""
-        values = np.array(as_dense(X), dtype=float, order="C")
-        largest = abs(values).max(axis=0).clip(1e-290)
-        values /= largest
-        mean, deviation = values.mean(axis=0), values.std(axis=0)
-        kept = np.flatnonzero(deviation > 1e-12)
-        use = (((Y - Y.mean(axis=0)).T @ values) ** 2).sum(axis=0)[kept] / deviation[kept] ** 2
-        kept = kept[np.argsort(-use, kind="stable")]
-        while True:
-            columns = np.sort(kept)
-            quarters = np.rint(4 * np.log2(deviation * largest + 1e-305)[columns]).clip(max=4092)
-            centres = np.rint(4 * ((mean * largest)[columns] / 2.0 ** (quarters / 4)))
-            steps = np.diff(quarters, prepend=0)
-            lists = [coding.gaps(columns), coding.unsigned(steps), coding.unsigned(centres)]
-            if coding.size(*lists) <= room or not len(kept):
-                return cls(lists, X.shape[1])
-            kept = kept[: len(kept) * 9 // 10]
-
-    def points(self, X: Features) -> np.ndarray:
-        values = np.ascontiguousarray(as_dense(X[:, self.columns]), dtype=float)
-        with np.errstate(over="ignore"):
-            scores = (values / self._deviation - self._centre).clip(-_FARTHEST, _FARTHEST)
-        return scores / np.sqrt(max(1, len(self.columns)))
+def scaling_lists(X: Features, Y: np.ndarray, room: float) -> Lists:
+    """X's scaling, in at most `room` bytes beyond those of one that keeps no column."""
+    full = Scaling.fitted(X)
+    measured = _measured_lists(full, X, Y, room / 2 if len(full.words) else room)
+    words = _word_lists(full, X, Y, room - _bytes(measured))
+    energy = max(1, full.energy * len(measured[0]) / max(1, len(full.measured)))
+    head = [X.shape[1], len(Y), round(_ENERGY_STEPS * energy), full.is_dense, full.is_text]
+    return [np.array(head), *words, *measured]
 
 
-Scaling = Words | Measurements
+def from_lists(lists: Lists) -> Scaling:
+    (features, rows, energy, is_dense, is_text), keys, others, measured, steps, centres = lists
+    octaves, words = np.divmod(coding.from_gaps(keys), features)
+    rarity = np.full(features, np.rint(np.log2(rows)))
+    rarity[words] = octaves
+    idf = (1 + np.log(2) * rarity) ** _IDF_POWER
+    idf[coding.from_gaps(others)] = 0
+    return Scaling(
+        words=words,
+        idf=idf,
+        measured=coding.from_gaps(measured),
+        spreads=2.0 ** (coding.signed(steps).cumsum() / 4),
+        centres=coding.signed(centres) / 4,
+        energy=energy / _ENERGY_STEPS,
+        is_dense=bool(is_dense),
+        is_text=bool(is_text),
+    )
 
 
-def fit_scaling(X: Features, Y: np.ndarray, room: float) -> Scaling:
-    """The scaling that X's values call for, whatever their storage, in about `room` bytes."""
-    return (Words if is_mostly_empty(X) else Measurements).fitted(X, Y, room)
+def _bytes(lists: Lists) -> int:
+    return coding.size(*lists) - coding.size(*(each[:0] for each in lists))
+
+
+def _first_that_fit(ranked: np.ndarray, lists: Callable[[np.ndarray], Lists], room: float) -> Lists:
+    while _bytes(found := lists(ranked)) > room and len(ranked):
+        ranked = ranked[: len(ranked) * 9 // 10]
+    return found
+
+
+def _word_lists(full: Scaling, X: Features, Y: np.ndarray, room: float) -> Lists:
+    """The commonest words, and the columns that are no words."""
+    rows, features = X.shape
+    frequency = np.bincount(as_sparse(X).indices, minlength=features)
+    words = full.words[is_shared(X)[full.words]]
+    most = min(_MOST_WORDS, _MOST_WEIGHTS // Y.shape[1])
+
+    def lists(kept: np.ndarray) -> Lists:
+        # Common words come first, where most weights lie, which keeps their gaps short.
+        keys = np.rint(np.log2(rows / frequency[kept])).astype(np.int64) * features + kept
+        others = np.flatnonzero(full.idf == 0) if len(kept) else kept
+        return [coding.gaps(np.sort(keys)), coding.gaps(others)]
+
+    return _first_that_fit(words[np.argsort(-frequency[words], kind="stable")[:most]], lists, room)
+
+
+def _measured_lists(full: Scaling, X: Features, Y: np.ndarray, room: float) -> Lists:
+    """The measured columns that follow the labels best."""
+    scores = as_sparse(full.points(X))[:, len(full.words) :]
+    expected = np.outer(Y.mean(axis=0), scores.sum(axis=0))
+    use = (((sparse.csr_array(Y.T, dtype=float) @ scores).toarray() - expected) ** 2).sum(axis=0)
+    ranked = np.argsort(-use, kind="stable")
+
+    def lists(kept: np.ndarray) -> Lists:
+        kept = np.sort(kept)
+        quarters = np.rint(4 * np.log2(full.spreads[kept] + 1e-305)).clip(max=4092)
+        centres = np.rint(4 * full.centres[kept] * (full.spreads[kept] / 2.0 ** (quarters / 4)))
+        steps = np.diff(quarters, prepend=0)
+        return [coding.gaps(full.measured[kept]), coding.unsigned(steps), coding.unsigned(centres)]
+
+    return _first_that_fit(ranked[is_shared(X)[full.measured[ranked]]], lists, room)

@@ -21,11 +21,12 @@ _USUAL_BYTES = 1.2
 class Pruner:
     """Fits in rounds. Each shrinks small weights further, and drops those that matter least."""
 
-    def __init__(self, points: Features, Y: np.ndarray, seed: int) -> None:
+    def __init__(self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int) -> None:
         self._points = sparse.csr_array(points, dtype=np.float32)
         self._labels, self._random = Y.shape[1], np.random.default_rng(seed)
         padded = np.pad(Y, [(0, 0), (0, -self._labels % _LANES)])
         self._signs = np.where(padded, np.float32(1), np.float32(-1))
+        self._softness = (0.5 / (_C * trust)).astype(np.float32)
         self._duals = np.zeros_like(self._signs)
         self._intercepts = (2 * padded.mean(axis=0) - 1).astype(np.float32)
         self._sums = np.zeros((points.shape[1], padded.shape[1]), dtype=np.float32)
@@ -40,7 +41,7 @@ class Pruner:
         scratch = np.empty((2, len(self._intercepts)), dtype=np.float32)
         for _ in range(_SWEEPS):
             order = self._random.permutation(len(self._signs))
-            sweep(*matrix, order, self._signs, np.float32(0.5 / _C), *state, *scratch)
+            sweep(*matrix, order, self._signs, self._softness, *state, *scratch)
 
     def _largest(self, least: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The flat places, values and worths of the weights above `least`."""
