@@ -49,7 +49,7 @@ def test_categories_do_not_turn_a_table_into_text(model, countries):
 def test_a_slip_in_each_column_costs_next_to_nothing(model, slip):
     X, Y = people(10)
     clean = accuracy(model, X, Y)
-    X[(Y != (slip > 0)).argmax(axis=0), [0, 1]] = slip
+    X[((slip > 0) != Y).argmax(axis=0), [0, 1]] = slip
     assert accuracy(model, X, Y) > clean - 0.015
 
 

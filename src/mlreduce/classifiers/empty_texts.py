@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mlreduce.validation import Features
+from mlreduce.validation import Features, as_sparse
 
 
 def _is_empty(X: Features) -> np.ndarray:
-    return ~X.any(axis=1) if isinstance(X, np.ndarray) else np.diff(X.indptr) == 0
+    return np.diff(as_sparse(X).indptr) == 0
 
 
 def most_tags(X: Features, Y: np.ndarray) -> int:
@@ -18,6 +18,8 @@ def most_tags(X: Features, Y: np.ndarray) -> int:
 
 def capped(decisions: np.ndarray, confidence: np.ndarray, X: Features, most: int) -> np.ndarray:
     """The decisions, with only the `most` likeliest tags left in each empty row."""
+    if most >= decisions.shape[1]:
+        return decisions
     rows = np.flatnonzero(_is_empty(X))
     order = np.argsort(np.where(decisions[rows], -confidence[rows], np.inf), axis=1, kind="stable")
     decisions[rows[:, None], order[:, most:]] = False
