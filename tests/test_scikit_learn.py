@@ -23,6 +23,8 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mlreduce as mr
+from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.reducers.composition import ReducedClassifier
 
 pytestmark = pytest.mark.filterwarnings("ignore:k=.* is not below")
 X, Y = plain.problem(3, 120, kind="real")
@@ -35,11 +37,9 @@ def quick(name):
     return estimator.set_params(**{k: v for k, v in wanted.items() if hasattr(estimator, k)})
 
 
-NAMES = """IBLRML CalibratedLabelRanking
-MLkNN TunedMLkNN BinaryRelevance ClassifierChain LabelPowerset RAkELd RAkELo MLARAM PARIS
-InstanceSelection COOP HDLSSm HDLSBo RUS MLeNN EditedKNN RandomSelection CompactMLkNN BRkNN
-LinearClassifier""".split()  # noqa: SIM905
-CLASSIFIERS = [quick(name) for name in NAMES]
+ESTIMATORS = [quick(name) for name in mr.HOMES if hasattr(getattr(mr, name), "fit")]
+CLASSIFIERS = [each for each in ESTIMATORS if isinstance(each, MultiLabelClassifier)]
+NAMES = [type(each).__name__ for each in CLASSIFIERS]
 
 
 def exemptions(estimator):
@@ -49,11 +49,11 @@ def exemptions(estimator):
         reasons["check_classifiers_multilabel_output_format_predict_proba"] = (
             "A pure leaf or a unanimous vote gives exactly 0 or 1, which the check forbids."
         )
-    if isinstance(estimator, (mr.CompactMLkNN, mr.LinearClassifier)):
+    if isinstance(estimator, (mr.CompactMLkNN, mr.LinearClassifier, mr.DistilledClassifier)):
         reasons["check_classifiers_train"] = (
             "The threshold is fitted, and the check wants the prediction to change at 0.5."
         )
-    if isinstance(estimator, mr.LinearClassifier):
+    if isinstance(estimator, (mr.LinearClassifier, mr.DistilledClassifier)):
         reasons["check_classifier_multioutput"] = reasons["check_classifiers_train"]
     if isinstance(estimator, mr.CalibratedLabelRanking):
         reasons["check_classifier_multioutput"] = "The cut is the virtual label's votes, not 0.5."
@@ -61,7 +61,7 @@ def exemptions(estimator):
 
 
 @parametrize_with_checks(
-    [*CLASSIFIERS, mr.C45(), mr.FeatureRanker()], expected_failed_checks=exemptions
+    [*ESTIMATORS, ReducedClassifier(quick("MLUL"))], expected_failed_checks=exemptions
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

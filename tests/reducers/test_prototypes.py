@@ -147,9 +147,10 @@ def test_prototypes_come_in_the_storage_that_was_given(generator):
 @every_generator
 def test_as_a_classifier_and_in_imbalanced_learns_pipeline(generator):
     made = (lazy := clone(generator)).fit_resample(X, Y)
-    expected = mr.MLkNN().fit(*made, scaled_like=X).predict_proba(X)
+    expected = mr.BRkNN(1).fit(*made, scaled_like=X).predict(X)
     for fitted in (lazy, clone(generator).fit(X, Y)):
-        np.testing.assert_array_equal(fitted.predict_proba(X), expected)
+        np.testing.assert_array_equal(fitted.predict(X), expected)
+        np.testing.assert_array_equal(fitted.predict_proba(X) > 0.5, expected)
     nearest = KNeighborsClassifier(1)
     expected = clone(nearest).fit(*made).predict(X)
     for model in (

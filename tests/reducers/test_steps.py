@@ -81,3 +81,25 @@ def test_keep_stands_for_the_older_sizes():
     assert len(kept) == 81
     np.testing.assert_array_equal(kept, by_delete.select(X, Y).sample_indices_)
     assert mr.FeatureRanker(keep=0.7).fit(X, Y).get_support().sum() == 4
+
+
+@pytest.mark.parametrize("seed", [None, 0])
+def test_a_search_and_its_final_fit_give_a_random_classifier_one_seed(seed):
+    met = []
+
+    class Watching(mr.RAkELd):
+        def fit(self, X, Y, selection=None):
+            met.append(self.random_state)
+            return super().fit(X, Y, selection)
+
+    mr.PARIS(Watching(), max_evaluations=3, random_state=seed).fit(X, Y)
+    assert len(met) > 3
+    assert len(set(met)) == 1
+    assert met[0] is not None
+
+
+def test_a_selectors_classifier_is_scaled_like_all_rows():
+    selector = mr.RandomSelection(mr.BRkNN(3), random_state=0).fit(X, Y)
+    rows = selector.sample_indices_
+    expected = mr.BRkNN(3).fit(X[rows], Y[rows], scaled_like=X)
+    np.testing.assert_array_equal(selector.kneighbors(X)[0], expected.kneighbors(X)[0])

@@ -90,3 +90,19 @@ class BRkNN(NeighbourLookup, MultiLabelClassifier):
         if self.variant_ == "a":
             return majority | (labels_above == 0)
         return labels_above < np.floor(votes.sum(axis=1, keepdims=True) / self.k_ + 0.5)
+
+
+class NearestRow(BRkNN):
+    """Copies the nearest row's labels, for rows that were reduced until each stands for a region.
+
+    The vote of the ten nearest orders the labels on either side of a confidence of 0.5.
+    """
+
+    def __init__(self, metric: str = "euclidean") -> None:
+        super().__init__(1, None, metric)
+
+    def _confidence(self, X: Features) -> np.ndarray:
+        voters = min(10, len(self.index_))
+        found, _ = self.index_.nearest(X, voters)
+        smoothed = (label_votes(found, self.labels_).toarray() + 1) / (voters + 2)
+        return (self.labels_[found[:, 0]].toarray() + smoothed) / 2

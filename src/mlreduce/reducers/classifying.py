@@ -9,6 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from mlreduce.classifiers.base import MultiLabelClassifier
+from mlreduce.classifiers.br_knn import NearestRow
 from mlreduce.classifiers.mlknn import MLkNN
 from mlreduce.estimator import takes_y
 from mlreduce.neighbours.space import Space
@@ -77,7 +78,7 @@ class ClassifyingReducer(Reducer, MultiLabelClassifier):
 
 def can_wait(classifier: Any) -> bool:
     """Whether all that it needs of the dropped rows is a Space."""
-    return type(classifier) is MLkNN and classifier.metric != "auto"
+    return type(classifier) in (MLkNN, NearestRow) and classifier.metric != "auto"
 
 
 def _has_neighbours(selector: "Selector") -> bool:

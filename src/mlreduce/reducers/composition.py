@@ -123,8 +123,8 @@ class ReducedClassifier(MultiLabelClassifier):
             X, Y, self.sample_indices_ = X[rows], Y[rows], rows
         elif reduction.Y is not None:
             X, Y = reduction.X.copy(), reduction.Y == 1
-        scaled = reduction.Y is not None or (self.sample_indices_ is not None and not own)
-        if scaled and has_fit_parameter(classifier, "scaled_like"):
+        fewer_rows = reduction.Y is not None or self.sample_indices_ is not None
+        if fewer_rows and has_fit_parameter(classifier, "scaled_like"):
             options["scaled_like"] = self._passed_on(classifier, whole)
         X = self._passed_on(classifier, X) if self._transformer is None else reduction.X
         self.kept_rows_, self.kept_bytes_ = len(Y), training_bytes(X, Y)

@@ -92,7 +92,7 @@ def test_information_gain_follows_its_definition(problem, nominal):
     by_label = [plain.information_gain(X, y, mask) for y in Y.T]
     assert np.mean(by_label, axis=0) == scores(problem, "ig", "br", nominal=nominal)
     by_labelset = plain.information_gain(X, labelsets(Y), mask)
-    assert by_labelset == scores(problem, "ig", "lp", nominal=nominal)
+    assert by_labelset == scores(problem, "ig", "lp", nominal=nominal, discretisation="mdl")
 
 
 @given(problems(), st.sampled_from(["auto", "nonzero"]), st.sampled_from(["br", "lp"]))

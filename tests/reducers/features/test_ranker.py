@@ -151,3 +151,12 @@ def test_a_bad_argument_is_named(name, value, data):
 def test_an_unfitted_ranker_says_so():
     with pytest.raises(NotFittedError):
         FeatureRanker().get_support()
+
+
+def test_word_counts_are_ranked_where_mdl_accepts_no_cut():
+    random = np.random.default_rng(0)
+    labels = random.random((80, 7)) < 0.5
+    counts = random.integers(1, 4, (80, 10)) * (random.random((80, 10)) < 0.05)
+    counts[:, 9] = 2 * labels[:, :2].all(axis=1)
+    assert not FeatureRanker("ig", "lp", discretisation="mdl").fit(counts, labels).scores_.any()
+    assert FeatureRanker("ig", "lp", 10).fit(counts, labels).get_support(indices=True) == [9]

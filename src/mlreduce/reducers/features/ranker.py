@@ -20,6 +20,7 @@ from mlreduce.reducers.features.ppt import pruned_information
 from mlreduce.reducers.features.relieff import relieff
 from mlreduce.reducers.features.scls import scls_order
 from mlreduce.reducers.reduction import Reduction, top_features
+from mlreduce.sizes import is_mostly_empty
 from mlreduce.validation import (
     Features,
     Matrix,
@@ -39,7 +40,7 @@ OPTIONS = {
     "normalisation": (None, "max", "length"),
     "labelset_average": ("weighted", "mean", "max"),
     "presence": ("auto", "nonzero"),
-    "discretisation": ("mdl", "presence"),
+    "discretisation": ("auto", "mdl", "presence"),
 }
 # Scores are rounded, so that rounding errors do not decide between tied features.
 DECIMALS = 12
@@ -67,7 +68,8 @@ class FeatureRanker(SelectorMixin, Reducer):
     presence : when ACC2 and chi-square count a feature as present: "nonzero", or "auto", which
         takes values above the median in numeric columns that are mostly non-zero
     discretisation : how information gain splits numeric columns: "mdl" as in Weka, or by
-        "presence", which also replaces the bins of PPT-MI and SCLS
+        "presence", which also replaces the bins of PPT-MI and SCLS. "auto" is "mdl", unless that
+        accepts no cut in any column of word counts under "lp"
     bins : PPT-MI and SCLS cut each feature's range into so many bins of equal width
     min_count : PPT-MI leaves out the rows whose labelset is rarer, as long as two labelsets remain
     k : ReliefF's number of neighbours in each class
@@ -107,7 +109,7 @@ class FeatureRanker(SelectorMixin, Reducer):
         normalisation: str | None = None,
         labelset_average: str = "weighted",
         presence: str = "auto",
-        discretisation: str = "mdl",
+        discretisation: str = "auto",
         bins: int = 3,
         min_count: int = 6,
         k: int = 10,
@@ -200,8 +202,17 @@ class FeatureRanker(SelectorMixin, Reducer):
         if self.measure == "chi2":
             return chi_square_by_labelset(X, classes)
         if self.measure == "ig":
-            return gain_by_labelset(X, classes, nominal)
+            return self._labelset_gains(X, classes, nominal)
         return relieff(X, classes[:, None], self.k, pooled=True)[0]
+
+    def _labelset_gains(self, X: Matrix, classes: np.ndarray, nominal: np.ndarray) -> np.ndarray:
+        gains, numeric = gain_by_labelset(X, classes, nominal), np.flatnonzero(~nominal)
+        # The price of a cut grows with the classes, until MDL tells no two words apart.
+        all_tied = self.discretisation == "auto" and len(numeric) and not gains[numeric].any()
+        if all_tied and is_mostly_empty(counts := X[:, numeric]):
+            present = present_cells(counts, self.presence)
+            gains[numeric] = gain_by_labelset(present, classes, np.ones(len(numeric), dtype=bool))
+        return gains
 
     def _combine(self, scores: np.ndarray) -> np.ndarray:
         if self.normalisation is not None:

@@ -38,6 +38,11 @@ def block_fitness(
     return lambda rows: RefitFitness(classifier, X[rows], Y[rows], alpha)
 
 
+def _unseeded(classifier: Any) -> list[str]:
+    settings = classifier.get_params().items()
+    return [name for name, value in settings if name.endswith("random_state") and value is None]
+
+
 class BlockSearch:
     """For selectors that evolve. Sets `history_`, `fitness_` and `n_evaluations_`.
 
@@ -64,7 +69,13 @@ class BlockSearch:
         check_integer("max_evaluations", self.max_evaluations, 1)
         check_integer("block_size", self.block_size, 2, CAPACITY)
 
-    def _search_blocks(self, classifier: Any, X: Features, Y: np.ndarray) -> np.ndarray:
+    def own_classifier(self) -> Any:
+        """Seeded, so that every evaluation and the final fit make the same random choices."""
+        classifier = super().own_classifier()  # type: ignore[misc]
+        seed = getattr(self, "_classifier_seed", self.random_state)
+        return classifier.set_params(**dict.fromkeys(_unseeded(classifier), seed))
+
+    def _search_blocks(self, X: Features, Y: np.ndarray) -> np.ndarray:
         """The blocks' best chromosomes, joined: a row for each of X's."""
         self.check_settings()
         check_integer("The number of labels", Y.shape[1], 1, np.iinfo(np.int16).max)
@@ -72,7 +83,9 @@ class BlockSearch:
         parts = np.array_split(random.permutation(len(Y)), -(-len(Y) // self.block_size))
         blocks = [np.sort(part) for part in parts]
         seeds = random.randint(2**31 - 1, size=len(blocks)).tolist()
-        fitness_of = block_fitness(classifier, X, Y, self.alpha)
+        is_number = isinstance(self.random_state, int | np.integer)
+        self._classifier_seed = self.random_state if is_number else seeds[0]
+        fitness_of = block_fitness(self.own_classifier(), X, Y, self.alpha)
 
         stop = Stop()
 

@@ -137,7 +137,7 @@ class PARIS(BlockSearch, Selector):
         return classifier
 
     def _reduce(self, X: Features, Y: np.ndarray) -> Reduction:
-        return self._adopt_cells(self._search_blocks(self.own_classifier(), X, Y))
+        return self._adopt_cells(self._search_blocks(X, Y))
 
     def _adopt_cells(self, selection: np.ndarray) -> Reduction:
         self.selection_ = selection

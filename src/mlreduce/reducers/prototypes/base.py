@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.br_knn import NearestRow
 from mlreduce.estimator import takes_y
 from mlreduce.reducers.classifying import ClassifyingReducer, can_wait
 from mlreduce.reducers.prototypes.merging import CENTRES, centres, majority_labels, membership
@@ -38,8 +39,8 @@ class CommonLabel:
 class PrototypeGenerator(ClassifyingReducer):
     """Subclasses define `_group`. A prototype is a group's centre, with its majority labels.
 
-    The classifier is `estimator`, by default ML-kNN. It is trained on the prototypes, with the
-    features' scales of all training rows if its `fit` takes `scaled_like`.
+    The classifier is `estimator`, by default the nearest prototype. It gets the features' scales
+    of all training rows if its `fit` takes `scaled_like`.
     """
 
     centre: str
@@ -47,6 +48,9 @@ class PrototypeGenerator(ClassifyingReducer):
     def _group(self, X: Features, Y: np.ndarray) -> np.ndarray:
         """Each row's group, as numbers that rise in the order of the prototypes."""
         raise NotImplementedError
+
+    def _default_classifier(self) -> NearestRow:
+        return NearestRow()
 
     def check_settings(self) -> None:
         super().check_settings()

@@ -19,7 +19,7 @@ class KMeansPrototypes(PrototypeGenerator):
     Parameters
     ----------
     estimator : estimator, optional
-        The classifier; by default ML-kNN.
+        The classifier. By default a row gets the labels of its nearest prototype.
     keep : float
         The number of clusters, as a share of the rows. Identical rows can leave some empty.
     random_state : int or RandomState, optional

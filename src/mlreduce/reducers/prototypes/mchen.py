@@ -22,11 +22,11 @@ class MChen(PrototypeGenerator):
     Parameters
     ----------
     estimator : estimator, optional
-        The classifier; by default ML-kNN.
+        The classifier. By default a row gets the labels of its nearest prototype.
     keep : float
         The number of groups, as a share of the rows.
     centre : {"median", "mean"}
-        What a group's features become. On sparse text the median is nearly all zeros.
+        What a group's features become. A median drops the words that most of the rows lack.
 
     Attributes
     ----------

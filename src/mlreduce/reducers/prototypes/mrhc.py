@@ -20,9 +20,9 @@ class MRHC(PrototypeGenerator):
     Parameters
     ----------
     estimator : estimator, optional
-        The classifier; by default ML-kNN.
+        The classifier. By default a row gets the labels of its nearest prototype.
     centre : {"median", "mean"}
-        What the seeds and the prototypes are. On sparse text the median is nearly all zeros.
+        What the seeds and the prototypes are. A median drops the words that most of the rows lack.
     rounds : int
         The most rounds of each k-means.
 

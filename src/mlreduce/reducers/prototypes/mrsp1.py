@@ -13,12 +13,12 @@ class MRSP1(MChen):
     Parameters
     ----------
     estimator : estimator, optional
-        The classifier; by default ML-kNN.
+        The classifier. By default a row gets the labels of its nearest prototype.
     keep : float
         The number of groups, as a share of the rows. There are more prototypes than groups, and
         at least as many as labelsets.
     centre : {"median", "mean"}
-        What a group's features become. On sparse text the median is nearly all zeros.
+        What a group's features become. A median drops the words that most of the rows lack.
 
     Attributes
     ----------

@@ -17,9 +17,9 @@ class MRSP3(PrototypeGenerator):
     Parameters
     ----------
     estimator : estimator, optional
-        The classifier; by default ML-kNN.
+        The classifier. By default a row gets the labels of its nearest prototype.
     centre : {"median", "mean"}
-        What a group's features become. On sparse text the median is nearly all zeros.
+        What a group's features become. A median drops the words that most of the rows lack.
 
     Attributes
     ----------

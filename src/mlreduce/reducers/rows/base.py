@@ -13,7 +13,7 @@ from mlreduce.reducers.reduction import Reduction, has_whole_rows
 from mlreduce.validation import Features
 
 
-def take_rows(data: Any, rows: np.ndarray) -> Any:
+def take_rows(data: Any, rows: Any) -> Any:
     """These rows of an array, sparse matrix, frame or list, in the same kind of container."""
     if sparse.issparse(data):
         return data.tocsr()[rows].asformat(data.format)
@@ -25,6 +25,8 @@ class RowSelector(Selector):
 
     The classifier is `estimator`, by default ML-kNN trained on the kept rows alone.
     """
+
+    _reads_features = True
 
     def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         """A mask of the rows to keep."""
@@ -55,10 +57,19 @@ class RowSelector(Selector):
     @takes_y
     def fit_resample(self, X: Any, Y: Any) -> tuple[Any, Any]:
         """Choose, and return the kept rows of X and Y. The others are not held."""
-        features, labels = self._training_data(X, Y)
+        try:
+            features, labels = self._training_data(X, Y)
+        except (TypeError, ValueError):
+            if self._reads_features:
+                raise
+            # Texts or gaps are no obstacle to choosing, but no classifier can follow.
+            self.check_settings()
+            labels = self._training_labels(Y, X.shape[0] if hasattr(X, "shape") else len(X))
+            rows = self._reduce(X, labels).rows
+            return take_rows(X, rows), take_rows(Y, rows)
         reduction = self._reduce(features, labels)
         classifier, rows = self.own_classifier(), self.sample_indices_
-        if len(rows) and can_wait(classifier) and classifier.counts == "selected":
+        if len(rows) and can_wait(classifier) and getattr(classifier, "counts", None) != "all":
             self._train_later(classifier, features, features[rows], labels[rows], rows)
         else:
             self._train(X, Y, reduction)

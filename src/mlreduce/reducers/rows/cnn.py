@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlreduce.classifiers.br_knn import NearestRow
 from mlreduce.labelsets import number_labelsets
 from mlreduce.neighbours.space import Space
 from mlreduce.reducers.rows.base import RowSelector
@@ -26,7 +27,7 @@ class LPCNN(RowSelector):
     Parameters
     ----------
     estimator : classifier, optional
-        Trained on the kept rows, to predict. By default it is ML-kNN.
+        Trained on the kept rows. By default a row gets the labels of its nearest kept row.
 
     Attributes
     ----------
@@ -55,6 +56,9 @@ class LPCNN(RowSelector):
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator
+
+    def _default_classifier(self) -> NearestRow:
+        return NearestRow()
 
     def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         return Condenser(Space(X, "euclidean"), X).kept(number_labelsets(Y)[0])

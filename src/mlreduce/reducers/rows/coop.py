@@ -125,7 +125,7 @@ class COOP(BlockSearch, RowSelector):
         check_number("recombine", self.recombine, 0, 0.99)
 
     def _select(self, X: Matrix, Y: np.ndarray) -> np.ndarray:
-        return self._search_blocks(self.own_classifier(), X, Y)[:, 0]
+        return self._search_blocks(X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
         search = _Coevolution(fitness, self.n_selectors, self.n_combinations, self.p, seed)

@@ -100,7 +100,7 @@ class InstanceSelection(BlockSearch, RowSelector):
         check_integer("population_size", self.population_size, 2)
 
     def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
-        return self._search_blocks(self.own_classifier(), X, Y)[:, 0]
+        return self._search_blocks(X, Y)[:, 0]
 
     def _search(self, fitness: BlockFitness, seed: int) -> Outcome:
         start = uniform(len(fitness.Y), 1, self.p)

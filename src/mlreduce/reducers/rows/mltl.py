@@ -17,6 +17,8 @@ class MLTL(RowSelector):
 
     Neighbours are found by the features alone. If no row would remain, the first does. SCUMBLE,
     which can raise the automatic threshold, is a reconstruction, not checked against its paper.
+    It counts an unlabelled row as 0, as mldr does; in the authors' Java, such a row keeps SCUMBLE
+    from raising the threshold at all.
 
     Parameters
     ----------

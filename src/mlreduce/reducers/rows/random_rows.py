@@ -43,6 +43,8 @@ class RandomSelection(RowSelector):
     ((10, 1), (10, 2))
     """
 
+    _reads_features = False
+
     def __init__(self, estimator: Any = None, keep: float = 0.25, random_state: Any = None) -> None:
         self.estimator = estimator
         self.keep = keep

@@ -56,6 +56,8 @@ class RUS(RowSelector):
     ([35, 5], [25, 5])
     """
 
+    _reads_features = False
+
     def __init__(
         self,
         estimator: Any = None,
