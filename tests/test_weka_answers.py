@@ -47,7 +47,7 @@ def test_scores_are_those_of_weka(measure, kind):
     X, Y = X[TRAIN], Y[TRAIN]
     assert expected.max() > 0
     scores = [mr.FeatureRanker(measure, "br").fit(X, Y[:, [i]]).scores_ for i in range(Y.shape[1])]
-    scores.append(mr.FeatureRanker(measure, "lp").fit(X, Y).scores_)
+    scores.append(mr.FeatureRanker(measure, "lp", discretisation="mdl").fit(X, Y).scores_)
     np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-9)
 
 

@@ -50,12 +50,14 @@ def cnn(X, classes):
 
 def best_threshold(X, Y, votes, alpha):
     probe = np.random.RandomState(0).permutation(len(Y))[: max(1, len(Y) // 10)]
-    count, costs = round(Y.sum() / len(Y) * len(probe)), {}
+    costs = {}
     for threshold in range(1, Y.shape[1] + 2):
         if (kept := votes < threshold).sum() > 10:
             model = mr.MLkNN().fit(X[kept], Y[kept], scaled_like=X)
             confidence = model.predict_proba(X[probe]).round(12)
-            cut = [np.inf, *sorted(confidence.flat, reverse=True)][count]
+            count = int(Y[kept].sum() * len(probe) / kept.sum() + 0.5)
+            falling = sorted(confidence.flat, reverse=True)
+            cut = (falling[count - 1] + falling[max(0, count - 2)]) / 2 if count else np.inf
             loss = np.mean((confidence >= cut) != Y[probe])
             costs[threshold] = alpha * loss + (1 - alpha) * kept.mean()
     return min(costs, key=costs.get, default=np.inf)
@@ -143,7 +145,7 @@ def test_mlul(problem, k, keep):
     selector = mr.MLUL(keep=keep, k=k, random_state=0).select(X, Y)
     np.testing.assert_allclose(selector.importances_, importances(X, Y, k), atol=1e-10)
     kept, weightless = selector.selection_[:, 0], selector.importances_ == 0
-    assert (~kept).sum() == int(round((1 - keep) * len(Y), 9))
+    assert kept.sum() == max(1, int(round(keep * len(Y), 9)))
     assert weightless[~kept].all() or not weightless[kept].any()
 
 
@@ -158,3 +160,10 @@ def test_mlul_draws_in_proportion_to_importance():
 @pytest.mark.parametrize("name", ["BRENN", "BRCNN", "LPCNN", "MLTL", "MLUL"])
 def test_a_single_row_is_kept(name):
     assert getattr(mr, name)().select([[1.0]], [[1, 0]]).sample_indices_.tolist() == [0]
+
+
+def test_br_enn_cuts_as_deep_as_the_authors_java(mirror):
+    data = mr.load(mirror / "3s-bbc1000" / "3sources_bbc1000.arff")
+    kept = mr.BRENN(random_state=1).select(data.X[:200], data.Y[:200]).sample_indices_
+    # Theirs keeps 21. It scales the features otherwise, and always loses the first row.
+    assert len(kept) == 23

@@ -103,3 +103,13 @@ def test_a_selectors_classifier_is_scaled_like_all_rows():
     rows = selector.sample_indices_
     expected = mr.BRkNN(3).fit(X[rows], Y[rows], scaled_like=X)
     np.testing.assert_array_equal(selector.kneighbors(X)[0], expected.kneighbors(X)[0])
+
+
+@pytest.mark.parametrize(("keep", "count"), [(0.001, 1), (0.11, 9), (0.55, 49), (0.7, 63)])
+def test_keep_is_the_same_number_of_rows_for_every_reducer(keep, count):
+    common = np.arange(90)[:, None] >= [0, 89]
+    for name in ("RandomSelection", "CompactMLkNN", "MLUL", "KMeansPrototypes", "MChen"):
+        made = getattr(mr, name)(keep=keep).reduce(X, Y)
+        assert round(90 * (1 - made.removed(90)[1])) == count
+    if keep > 0.5:
+        assert len(mr.RUS(keep=keep).select(X, common).sample_indices_) == count

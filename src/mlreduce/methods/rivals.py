@@ -8,7 +8,7 @@ from mlreduce.methods.specs import spec
 
 _VALERO_MAS = "Valero-Mas, Gallego, Alonso-Jiménez and Serra, 2023"
 _TRANSFORMED = "Arnaiz-González, Díez-Pastor, Rodríguez and García-Osorio, 2018"
-_CUT = "the cut of confidences and the scaling of features are a reconstruction."
+_SCALING = "the scaling of features is a reconstruction."
 _ML_KNN = next(method for method in NEIGHBOURS if method.id == "ml-knn")
 _RIVAL: dict[str, Any] = {"kind": "row-selector", "role": "rival", "runs_on": "request"}
 
@@ -29,15 +29,15 @@ METHODS = (
                citation="Ougiaroglou, Filippakis and Evangelidis, 2021"),
     _resampler("mrsp1", "MRSP1", "MRSP1", size="keep", look=("#DDAA33", "^"), citation=_VALERO_MAS),
     _resampler("mrsp3", "MRSP3", "MRSP3", look=("#663333", "v"), citation=_VALERO_MAS),
-    _rows("br-enn", "BR-ENN", "BRENN", cost="compact", look=("#33BBEE", "<"),
-          citation=_TRANSFORMED, note=f"In BR-ENN, {_CUT}"),
-    _rows("br-cnn", "BR-CNN", "BRCNN", cost="ranking", look=("#222255", ">"),
-          citation=_TRANSFORMED, note=f"In BR-CNN, {_CUT}"),
+    _rows("br-enn", "BR-ENN", "BRENN", version=2, cost="compact", look=("#33BBEE", "<"),
+          citation=_TRANSFORMED, note=f"In BR-ENN, {_SCALING}"),
+    _rows("br-cnn", "BR-CNN", "BRCNN", version=2, cost="ranking", look=("#222255", ">"),
+          citation=_TRANSFORMED, note=f"In BR-CNN, {_SCALING}"),
     _rows("lp-cnn", "LP-CNN", "LPCNN", look=("#666633", "h"), citation=_TRANSFORMED,
-          note="In LP-CNN, the scaling of features is a reconstruction."),
+          note=f"In LP-CNN, {_SCALING}"),
     _rows("mltl", "MLTL", "MLTL", look=("#CC6677", "d"), citation="Pereira, Costa and Silla, 2020",
           note="In MLTL, the formula of SCUMBLE is a reconstruction."),
-    _rows("mlul", "MLUL", "MLUL", size="keep", look=("#009988", "P"),
+    _rows("mlul", "MLUL", "MLUL", version=2, size="keep", look=("#009988", "P"),
           citation="Liu, Blekas and Tsoumakas, 2022"),
     _resampler("compact", "Compact rows", "CompactMLkNN", size="keep", look=("#EE3377", "*")),
 )

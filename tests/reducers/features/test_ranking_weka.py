@@ -33,7 +33,7 @@ def test_scores_agree_with_weka(mirror, measure, name, rows, nominal):
     _, expected = run_weka(measure, X, targets, nominal=nominal)
 
     by_label = mr.FeatureRanker(measure, "br", nominal=nominal).fit(X, labels)
-    by_labelset = mr.FeatureRanker(measure, "lp", nominal=nominal).fit(X, Y)
+    by_labelset = mr.FeatureRanker(measure, "lp", nominal=nominal, discretisation="mdl").fit(X, Y)
     assert by_label.scores_.max() > 0
     assert by_label.scores_ == pytest.approx(expected[:-1].mean(axis=0), abs=1e-9)
     assert by_labelset.scores_ == pytest.approx(expected[-1], abs=1e-9)

@@ -20,7 +20,6 @@ from mlreduce.reducers.features.ppt import pruned_information
 from mlreduce.reducers.features.relieff import relieff
 from mlreduce.reducers.features.scls import scls_order
 from mlreduce.reducers.reduction import Reduction, top_features
-from mlreduce.sizes import is_mostly_empty
 from mlreduce.validation import (
     Features,
     Matrix,
@@ -46,6 +45,8 @@ OPTIONS = {
 DECIMALS = 12
 # SCLS holds features × bins × bins counts.
 _MOST_BINS = 32
+# Columns that are at most so full are taken for counts of words.
+_WORDS_FILL = 0.25
 
 
 class FeatureRanker(SelectorMixin, Reducer):
@@ -209,7 +210,7 @@ class FeatureRanker(SelectorMixin, Reducer):
         gains, numeric = gain_by_labelset(X, classes, nominal), np.flatnonzero(~nominal)
         # The price of a cut grows with the classes, until MDL tells no two words apart.
         all_tied = self.discretisation == "auto" and len(numeric) and not gains[numeric].any()
-        if all_tied and is_mostly_empty(counts := X[:, numeric]):
+        if all_tied and (counts := X[:, numeric]).nnz <= _WORDS_FILL * np.prod(counts.shape):
             present = present_cells(counts, self.presence)
             gains[numeric] = gain_by_labelset(present, classes, np.ones(len(numeric), dtype=bool))
         return gains

@@ -19,8 +19,8 @@ class BRENN(LabelVoteSelector):
     Each label visits the rows from last to first, and votes to delete those that their k nearest
     remaining rows misclassify.
 
-    The number of votes that deletes a row is chosen by ML-kNN's Hamming loss. The cut of its
-    confidences and the scaling of features are a reconstruction, not checked against the paper.
+    The number of votes that deletes a row is chosen by ML-kNN's Hamming loss. The scaling of
+    features is a reconstruction, not checked against the paper.
 
     Parameters
     ----------

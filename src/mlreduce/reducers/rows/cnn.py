@@ -67,8 +67,8 @@ class LPCNN(RowSelector):
 class BRCNN(LabelVoteSelector):
     """Each label condenses the rows as two classes, and votes to delete those that it leaves out.
 
-    The number of votes that deletes a row is chosen by ML-kNN's Hamming loss. The cut of its
-    confidences and the scaling of features are a reconstruction, not checked against the paper.
+    The number of votes that deletes a row is chosen by ML-kNN's Hamming loss. The scaling of
+    features is a reconstruction, not checked against the paper.
 
     Parameters
     ----------

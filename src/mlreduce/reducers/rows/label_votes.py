@@ -47,7 +47,7 @@ class LabelVoteSelector(RowSelector):
             if kept.sum() > _K:
                 found = nearest.grown_to(kept)
                 confidence = _ml_knn(found, labels, np.flatnonzero(kept), probe)
-                loss = np.mean(_most_confident(confidence, labels.nnz / len(Y)) != Y[probe])
+                loss = np.mean(_above_the_cut(confidence, Y[kept]) != Y[probe])
                 if (cost := self.alpha * loss + size_cost) < best:
                     best, self.threshold_ = cost, int(most) + 1
         return self.votes_ < self.threshold_
@@ -103,7 +103,11 @@ def _ml_knn(found: np.ndarray, labels: Matrix, kept: np.ndarray, probe: np.ndarr
     return (weights[1] / weights.sum(axis=0)).round(12)[np.arange(width), asked]
 
 
-def _most_confident(confidence: np.ndarray, cardinality: float) -> np.ndarray:
-    """One cut for all labels, which predicts so many labels a row, and those tied with the last."""
-    count = round(cardinality * len(confidence))
-    return confidence >= (np.sort(confidence, axis=None)[-count] if count else np.inf)
+def _above_the_cut(confidence: np.ndarray, trained_on: np.ndarray) -> np.ndarray:
+    """MEKA's PCut1: one cut for all labels, by the number of labels a row that training saw.
+
+    It lies midway between the last confidence that this number admits and the next higher one.
+    """
+    count = int(np.count_nonzero(trained_on) * len(confidence) / len(trained_on) + 0.5)
+    highest = np.sort(confidence, axis=None)[::-1][:count]
+    return confidence >= (highest[-2:].mean() if count else np.inf)

@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 
 from mlreduce.neighbours.index import Index
 from mlreduce.neighbours.space import Space
+from mlreduce.reducers.base import kept_count
 from mlreduce.reducers.rows.base import RowSelector
 from mlreduce.reducers.rows.label_votes import neighbour_matrix
 from mlreduce.validation import Features, check_integer, check_number, usable_neighbours
@@ -24,7 +25,7 @@ class MLUL(RowSelector):
     estimator : classifier, optional
         Trained on the kept rows, to predict. By default it is ML-kNN.
     keep : float, default=0.9
-        The share of the rows to keep, rounded up.
+        The share of the rows to keep.
     k : int, default=5
         The neighbours of a row.
     random_state : int or RandomState, optional
@@ -79,7 +80,7 @@ class MLUL(RowSelector):
         waits = check_random_state(self.random_state).exponential(size=len(Y))
         with np.errstate(divide="ignore"):
             order = np.lexsort((waits, waits / self.importances_))
-        return np.argsort(order) < max(1, np.ceil(round(self.keep * len(Y), 9)))
+        return np.argsort(order) < kept_count(self.keep, len(Y))
 
 
 def _importances(found: np.ndarray, Y: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from mlreduce.reducers.base import kept_count
 from mlreduce.reducers.rows.base import RowSelector
 from mlreduce.validation import Features, check_number
 
@@ -55,4 +56,5 @@ class RandomSelection(RowSelector):
         check_number("keep", self.keep, 0, 1)
 
     def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
-        return check_random_state(self.random_state).permutation(len(Y)) < round(self.keep * len(Y))
+        order = check_random_state(self.random_state).permutation(len(Y))
+        return order < kept_count(self.keep, len(Y))

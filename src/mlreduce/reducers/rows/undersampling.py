@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from mlreduce.labelsets import imbalance_ratios, number_labelsets
+from mlreduce.reducers.base import kept_count
 from mlreduce.reducers.rows.base import RowSelector
 from mlreduce.validation import Features, check_number, check_option
 
@@ -27,7 +28,7 @@ class RUS(RowSelector):
     random_state : int or RandomState, optional
         Seeds the choice.
     keep : float, optional
-        If given, stands for `delete=1 - keep`.
+        The smallest share of the rows to keep. If given, it replaces `delete`.
 
     Attributes
     ----------
@@ -82,8 +83,9 @@ class RUS(RowSelector):
 
     def _select(self, X: Features, Y: np.ndarray) -> np.ndarray:
         undersample = _by_label if self.variant == "ml" else _by_labelset
-        delete = self.delete if self.keep is None else 1 - self.keep
-        budget = int(round(delete * len(Y), 9))
+        budget = int(round(self.delete * len(Y), 9))
+        if self.keep is not None:
+            budget = len(Y) - kept_count(self.keep, len(Y))
         return undersample(Y, budget, check_random_state(self.random_state))
 
 
