@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numba
 import pytest
+from filelock import FileLock
 from numba.core.caching import IndexDataCacheFile
 
 from mlreduce.classifiers.trees.pruning import estimated_errors
@@ -57,6 +58,25 @@ def was_cached(tmp_path, monkeypatch):
 def test_kernels_run_without_a_writable_cache(tmp_path, was_cached):
     (tmp_path / "cache").touch()
     assert [was_cached(), was_cached()] == [False, False]
+
+
+def test_without_flock_a_dead_jobs_marker_stops_no_kernel(tmp_path, was_cached, monkeypatch):
+    def unsupported(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    was_cached()
+    (marker,) = tmp_path.rglob("lock")
+    marker.write_text("4242\nanother-node\n")
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", unsupported)
+    assert not was_cached()
+
+
+def test_a_stuck_lock_costs_only_the_cache(tmp_path, was_cached, monkeypatch):
+    was_cached()
+    monkeypatch.setattr(cache, "_PATIENCE_SECONDS", 0.01)
+    with FileLock(next(tmp_path.rglob("lock"))):
+        assert not was_cached()
+    assert was_cached()
 
 
 def flip_a_bit(content):

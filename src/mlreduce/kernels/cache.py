@@ -1,4 +1,4 @@
-"""Compiled kernels on disk. A cache that is damaged or cannot be written costs only time.
+"""Compiled kernels on disk. A cache that is damaged, unwritable or unlockable costs only time.
 
 numba has no public way to lock its cache, to check it, or to place it for one package alone. So
 this module wraps `FunctionCache`, and the package's metadata caps numba's version.
@@ -20,6 +20,8 @@ from platformdirs import user_cache_path
 from mlreduce.kernels.sources import source_file, with_imports
 
 _CONFIG: Any = numba.config
+# A lock is held only to read or write a few files, so one that is held longer is stuck.
+_PATIENCE_SECONDS = 10
 
 
 @cache
@@ -28,6 +30,11 @@ def _module_folder(module: str) -> Path:
     sources = b"\0".join(source_file(name).read_bytes() for name in with_imports([module]))
     root = Path(_CONFIG.CACHE_DIR or user_cache_path("mlreduce")).absolute()
     return root / hashlib.sha256(sources).hexdigest()[:12]
+
+
+def _lock(folder: Path) -> FileLock:
+    """Raises an `OSError` if it cannot be had. A marker file is no stand-in: it outlives a kill."""
+    return FileLock(folder / "lock", timeout=_PATIENCE_SECONDS, fallback_to_soft=False)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -76,7 +83,7 @@ class KernelCache(NullCache):
         if self._stored is None:
             return None
         folder = Path(self._stored.cache_path)
-        with suppress(OSError), FileLock(folder / "lock"):
+        with suppress(OSError), _lock(folder):
             _drop_if_damaged(folder)
             return self._stored.load_overload(signature, context)
         return None
@@ -85,7 +92,7 @@ class KernelCache(NullCache):
         if self._stored is None:
             return
         folder = Path(self._stored.cache_path)
-        with suppress(OSError), FileLock(folder / "lock"):
+        with suppress(OSError), _lock(folder):
             _drop_if_damaged(folder)
             self._stored.save_overload(signature, compiled)
             (folder / "checksums").write_bytes(_checksums(folder))
