@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,18 +53,18 @@ def test_f1_scores_agree_with_scikit_learn(empty, outcome):
 
 
 @given(outcomes())
-def test_ranking_scores_agree_with_scikit_learn_without_ties(outcome):
+def test_the_acc2_studys_scores_agree_with_scikit_learn_without_ties(outcome):
     Y, P, _ = outcome
     scores = np.random.default_rng(0).random(Y.shape)
-    assert metrics.ranking_scores(Y, P, scores) == pytest.approx(
-        {
-            "hamming_loss": reference.hamming_loss(Y, P),
-            "subset_accuracy": reference.accuracy_score(Y, P),
-            "f1_micro": reference.f1_score(Y, P, average="micro", zero_division=1),
-            "f1_macro": reference.f1_score(Y, P, average="macro", zero_division=1),
-            "ranking_loss": reference.label_ranking_loss(Y, scores),
-        }
-    )
+    expected = {
+        "hamming_loss": reference.hamming_loss(Y, P),
+        "subset_accuracy": reference.accuracy_score(Y, P),
+        "f1_micro": reference.f1_score(Y, P, average="micro", zero_division=1),
+        "f1_macro": reference.f1_score(Y, P, average="macro", zero_division=1),
+        "ranking_loss": reference.label_ranking_loss(Y, scores),
+    }
+    found = metrics.all_scores(Y, P, scores, empty=1.0)
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
 
 
 @given(outcomes())
@@ -128,6 +129,54 @@ def test_without_confidences_their_metrics_are_unknown():
     found = metrics.all_scores([[1, 0]], [[1, 0]])
     known = {name for name, value in found.items() if not np.isnan(value)}
     assert known == {"f1", "f1_macro", "f1_micro", "hamming_loss", "subset_accuracy", "jaccard"}
+
+
+@given(outcomes(), st.integers(0, 99))
+def test_frames_are_paired_by_name(outcome, seed):
+    Y, P, scores = (pd.DataFrame(each).add_prefix("tag ") for each in outcome)
+    P, scores = (
+        each.sample(frac=1, random_state=seed).sample(frac=1, axis=1, random_state=seed)
+        for each in (P.astype("boolean"), scores)
+    )
+    np.testing.assert_equal(metrics.all_scores(Y, P, scores), metrics.all_scores(*outcome))
+
+
+PETS = pd.DataFrame({"cat": [1, 0, 0], "dog": [0, 1, 1]}, index=[7, 3, 5])
+
+
+def test_what_has_no_names_is_paired_by_position():
+    for unnamed in (PETS.to_numpy(), pd.DataFrame(PETS.to_numpy()), PETS.reset_index(drop=True)):
+        assert metrics.micro_f1(PETS, unnamed) == metrics.micro_f1(unnamed, PETS) == 1
+
+
+@pytest.mark.parametrize(
+    ("Y", "P", "message"),
+    [
+        (PETS, PETS.rename(columns={"dog": "bird"}), "columns .* only one input has 'bird'"),
+        (PETS, PETS.rename(index={3: 4}), "rows .* only one input has 3"),
+        (PETS.loc[[7, 7, 3]], PETS.loc[[3, 7, 7]], "twice"),
+        (PETS.set_axis([2, 0, 1]), PETS.reset_index(drop=True), "mere positions"),
+    ],
+)
+def test_names_that_do_not_pair_are_refused(Y, P, message):
+    with pytest.raises(ValueError, match=message):
+        metrics.micro_f1(Y, P)
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        [["cat"], ["cat", "dog"]],
+        [["0"], ["1"]],
+        [{"cat"}, {"dog"}],
+        [[2, 5], [3, 1]],
+        pd.Series([["cat"], []]),
+        pd.Series(["0", "1"]),
+    ],
+)
+def test_lists_of_tags_are_told_how_to_become_a_matrix(tags):
+    with pytest.raises(ValueError, match="MultiLabelBinarizer"):
+        metrics.micro_f1(tags, tags)
 
 
 def test_sparse_matrices_and_vectors_are_accepted():

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,11 +42,47 @@ def test_the_165_printed_wilcoxon_cells():
 
 
 def test_wilcoxon_and_friedman_agree_with_scipy_without_ties():
-    scores = np.random.default_rng(0).random((20, 4))
+    scores = np.random.default_rng(0).random((26, 4))
     a, b = scores.T[:2]
     assert stats.wilcoxon(a, b).p == pytest.approx(scipy.stats.wilcoxon(a, b, method="approx")[1])
     chi_square = scipy.stats.friedmanchisquare(*scores.T).statistic
-    assert stats.friedman(scores).f == pytest.approx(19 * chi_square / (60 - chi_square))
+    assert stats.friedman(scores).f == pytest.approx(25 * chi_square / (78 - chi_square))
+
+
+def test_wilcoxon_is_exact_up_to_25_datasets():
+    assert stats.wilcoxon(np.zeros(8), np.arange(1, 9)).p == 2 / 2**8
+    a, b = np.random.default_rng(0).random((2, 25))
+    assert stats.wilcoxon(a, b).p == pytest.approx(scipy.stats.wilcoxon(a, b, method="exact")[1])
+
+
+@given(st.lists(st.integers(-3, 3), min_size=1, max_size=8))
+def test_wilcoxon_counts_every_change_of_signs_under_ties(differences):
+    signed = np.sign(differences) * scipy.stats.rankdata(np.abs(differences))
+    sums = np.array(list(product([-1, 1], repeat=len(signed)))) @ signed
+    expected = np.mean(abs(sums) >= abs(signed.sum()))
+    assert stats.wilcoxon(np.zeros(len(signed)), differences).p == pytest.approx(expected)
+
+
+def test_friedman_corrects_ties_as_scipy_does():
+    drawn = np.random.default_rng(0).integers(3, size=(10, 3))
+    for scores in (np.array([[2, 1, 1]] * 4 + [[1, 1, 1]] * 6), drawn):
+        chi_square = scipy.stats.friedmanchisquare(*scores.T).statistic
+        assert stats.friedman(scores).f == pytest.approx(9 * chi_square / (20 - chi_square))
+    assert stats.friedman([[1, 1, 1]] * 4).p == 1
+    assert stats.friedman([[2, 1, 1]] * 3).p == pytest.approx(1 / 9)
+
+
+@pytest.mark.parametrize("test", [stats.wilcoxon, stats.shift, stats.slope, stats.rank_correlation])
+def test_series_are_paired_by_name(test):
+    a, b = PRINTED["f1"]["CC"], PRINTED["f1"]["LP"]
+    assert test(a, b[::-1]) == test(a.to_numpy(), b.to_numpy())
+    with pytest.raises(InputError, match="only one input has"):
+        test(a[1:], b[:-1])
+
+
+def test_equal_methods_are_equivalent_even_without_a_rope():
+    a = np.linspace(0.2, 0.8, 9)
+    assert stats.bayesian_signed_rank(a, a + 0.1 - 0.1, rope=0) == (0, 1, 0)
 
 
 def test_rounding_noise_does_not_break_a_tie():

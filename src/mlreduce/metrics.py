@@ -3,6 +3,7 @@
 `empty` is the score where nothing is true and nothing is predicted: 0 in the PARIS study, 1 in the
 ACC2 study (as in Mulan). `scores` are confidences of any scale. The metrics that rank a row's
 labels follow Mulan: the later of two tied labels ranks first. A metric that is undefined is NaN.
+Frames are paired by the names of their rows and columns.
 """
 
 from collections.abc import Callable
@@ -12,9 +13,20 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlreduce.pairing import in_order_of
+
 
 def _matrix(values: Any, name: str) -> np.ndarray:
-    matrix = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+    try:
+        matrix = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+        if matrix.dtype.kind not in "biuf":
+            matrix = (matrix + 0.0).astype(float)  # Adding refuses a string such as "1".
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} must be a rows × labels matrix of numbers, with none missing. If it holds "
+            "lists of tags, fit scikit-learn's MultiLabelBinarizer on the true and the predicted "
+            "lists together, and transform both."
+        ) from None
     if matrix.ndim == 1:
         matrix = matrix[:, None]
     if matrix.ndim != 2 or matrix.size == 0:
@@ -28,19 +40,20 @@ def _binary(values: Any, name: str) -> np.ndarray:
         return matrix
     ones = matrix == 1
     if not (ones | (matrix == 0)).all():
-        raise ValueError(f"{name} must hold only 0 and 1.")
+        raise ValueError(
+            f"{name} must hold only 0 and 1. Scikit-learn's MultiLabelBinarizer makes such a "
+            "matrix from lists of tags, and a threshold makes one from confidences."
+        )
     return ones
 
 
-def _check_shapes(Y: np.ndarray, other: np.ndarray, name: str) -> None:
-    if Y.shape != other.shape:
-        raise ValueError(f"{name} must have Y's shape {Y.shape}, but has {other.shape}.")
-
-
-def _pair(Y: Any, P: Any) -> tuple[np.ndarray, np.ndarray]:
-    Y, P = _binary(Y, "Y"), _binary(P, "P")
-    _check_shapes(Y, P, "P")
-    return Y, P
+def _pair(
+    Y: Any, other: Any, name: str = "P", read: Callable[[Any, str], np.ndarray] = _binary
+) -> tuple[np.ndarray, np.ndarray]:
+    truth, values = _binary(Y, "Y"), in_order_of(Y, other, read(other, name))
+    if truth.shape != values.shape:
+        raise ValueError(f"{name} must have Y's shape {truth.shape}, but has {values.shape}.")
+    return truth, values
 
 
 def _mean_ratio(numerator: Any, denominator: Any, empty: float) -> float:
@@ -230,11 +243,10 @@ def jaccard(Y: Any, P: Any, *, empty: float = 0.0) -> float:
 
 
 def _scored(Y: Any, scores: Any) -> tuple[np.ndarray, np.ndarray]:
-    Y, scores = _binary(Y, "Y"), _matrix(scores, "scores").astype(np.float64, copy=False)
-    _check_shapes(Y, scores, "scores")
+    Y, scores = _pair(Y, scores, "scores", _matrix)
     if np.isnan(scores).any():
         raise ValueError("scores must not hold NaN.")
-    return Y, scores
+    return Y, scores.astype(np.float64, copy=False)
 
 
 def _worst_first(Y: Any, scores: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -496,34 +508,3 @@ def all_scores(Y: Any, P: Any, scores: Any = None, empty: float = 0.0) -> dict[s
             convention = {"empty": empty} if metric.takes_empty else {}
             values[name] = metric.function(*inputs[metric.reads], **convention)
     return values
-
-
-def ranking_scores(Y: Any, P: Any, scores: Any) -> dict[str, float]:
-    """The five metrics of the ACC2 study, where an empty F1 counts as 1.
-
-    Parameters
-    ----------
-    Y, P : 0/1 matrices of rows × labels
-        The true and the predicted labels.
-    scores : matrix of rows × labels
-        The confidence in each label.
-
-    Returns
-    -------
-    dict
-        With the keys hamming_loss, subset_accuracy, f1_micro, f1_macro and ranking_loss.
-
-    Examples
-    --------
-    >>> from mlreduce.metrics import ranking_scores
-    >>> ranking_scores([[1, 0]], [[0, 0]], [[0.4, 0.1]])["f1_macro"]
-    0.5
-    """
-    Y, P = _pair(Y, P)
-    return {
-        "hamming_loss": hamming_loss(Y, P),
-        "subset_accuracy": subset_accuracy(Y, P),
-        "f1_micro": micro_f1(Y, P, empty=1.0),
-        "f1_macro": macro_f1(Y, P, empty=1.0),
-        "ranking_loss": ranking_loss(Y, scores),
-    }

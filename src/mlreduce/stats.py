@@ -1,8 +1,9 @@
 """Comparisons of methods over datasets: the tests of Demšar (2006), and effects with intervals.
 
-Higher scores are better throughout; negate a loss first.
+Higher scores are better throughout; negate a loss first. Two series are paired by name.
 """
 
+from math import factorial, prod
 from typing import NamedTuple
 
 import baycomp
@@ -11,12 +12,15 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from mlreduce.errors import InputError
+from mlreduce.pairing import in_order_of
 
 LEVEL = 0.05
 # Rounding here lets 0.3 - 0.1 tie with 0.4 - 0.2.
 _TIE_DECIMALS = 12
 # As many as an exact signed-rank interval needs at level 0.05.
 _FEWEST_RESAMPLED = 6
+# Demšar's tables end here, and his formula takes over.
+_MOST_EXACT = 25
 
 
 class Wilcoxon(NamedTuple):
@@ -79,7 +83,7 @@ def _finite(values: ArrayLike, dimensions: int = 1) -> np.ndarray:
 
 
 def _paired(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    first, second = _finite(a), _finite(b)
+    first, second = _finite(a), in_order_of(a, b, _finite(b))
     if len(first) != len(second):
         raise InputError(f"Paired values differ in length: {len(first)} and {len(second)}.")
     return first, second
@@ -93,12 +97,13 @@ def _differences(a: ArrayLike, b: ArrayLike) -> np.ndarray:
 def wilcoxon(a: ArrayLike, b: ArrayLike) -> Wilcoxon:
     """Two-sided signed-rank test. It counts the wins of b, the second method, against a.
 
-    It uses the normal approximation, and splits the ranks of ties evenly between the two.
+    The ranks of datasets where a = b are split evenly between the two. Up to 25 datasets, p is
+    exact, also under ties. Above, it is Demšar's normal approximation.
 
     Parameters
     ----------
     a, b : sequences of numbers
-        Two methods' scores, one for each dataset, in the same order.
+        Two methods' scores, one for each dataset.
 
     Returns
     -------
@@ -123,14 +128,21 @@ def wilcoxon(a: ArrayLike, b: ArrayLike) -> Wilcoxon:
     ranks = stats.rankdata(np.abs(differences))
     r_plus = float(ranks[differences > 0].sum() + ranks[differences == 0].sum() / 2)
     total = n * (n + 1) / 2
-    z = (r_plus - total / 2) / np.sqrt(total * (2 * n + 1) / 12)
+    if n <= _MOST_EXACT:
+        # Tied ranks are halves, so their doubles are whole.
+        doubled = np.rint(2 * ranks).astype(int)
+        lesser = min(doubled[differences > 0].sum(), doubled[differences < 0].sum())
+        tail = _signed_rank_distribution(doubled[differences != 0])[lesser]
+    else:
+        tail = stats.norm.sf(abs(r_plus - total / 2) / np.sqrt(total * (2 * n + 1) / 12))
     wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
-    return Wilcoxon(r_plus, total - r_plus, float(2 * stats.norm.sf(abs(z))), wins, losses)
+    return Wilcoxon(r_plus, total - r_plus, min(1.0, float(2 * tail)), wins, losses)
 
 
-def _signed_rank_distribution(n: int) -> np.ndarray:
+def _signed_rank_distribution(ranks: np.ndarray) -> np.ndarray:
+    """For 0, 1, 2, …: the chance that the ranks which a fair coin picks add up to no more."""
     chances = np.ones(1)
-    for rank in range(1, n + 1):
+    for rank in ranks:
         chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
     return np.cumsum(chances)
 
@@ -141,7 +153,7 @@ def shift(a: ArrayLike, b: ArrayLike, level: float = LEVEL) -> Effect:
     Parameters
     ----------
     a, b : sequences of numbers
-        Two methods' scores, one for each dataset, in the same order.
+        Two methods' scores, one for each dataset.
     level : float, default=0.05
         The interval's confidence is 1 − `level`.
 
@@ -160,7 +172,7 @@ def shift(a: ArrayLike, b: ArrayLike, level: float = LEVEL) -> Effect:
     differences = _differences(a, b)
     n = len(differences)
     averages = np.sort(np.add.outer(differences, differences)[np.triu_indices(n)] / 2)
-    cut = int((_signed_rank_distribution(n) <= level / 2).sum())
+    cut = int((_signed_rank_distribution(np.arange(1, n + 1)) <= level / 2).sum())
     low, high = (averages[cut - 1], averages[-cut]) if cut else (-np.inf, np.inf)
     return Effect(float(np.median(averages)), float(low), float(high), wilcoxon(a, b).p, n)
 
@@ -173,7 +185,7 @@ def bayesian_signed_rank(
     Parameters
     ----------
     a, b : sequences of numbers
-        Two methods' scores, one for each dataset, in the same order.
+        Two methods' scores, one for each dataset.
     rope : float
         The region of practical equivalence: differences within ±`rope` count as none.
     samples : int, default=2500
@@ -198,10 +210,14 @@ def bayesian_signed_rank(
     >>> bayesian_signed_rank(a, b, rope=0.01).better > 0.95
     True
     """
-    first, second = _paired(a, b)
+    differences = _differences(a, b)
     if not 0 <= rope < np.inf or samples < 1:
         raise InputError("The test needs a finite `rope` of at least 0, and at least one sample.")
-    test = baycomp.SignedRankTest(first, second, rope, nsamples=samples, random_state=seed)
+    if not differences.any():
+        # Without a rope every draw is a dead heat, which baycomp would settle by rounding noise.
+        return Chances(0.0, 1.0, 0.0)
+    zeros = np.zeros_like(differences)
+    test = baycomp.SignedRankTest(zeros, differences, rope, nsamples=samples, random_state=seed)
     return Chances(*map(float, test.probs()))
 
 
@@ -288,7 +304,7 @@ def rank_margin(
 
 
 def friedman(scores: ArrayLike) -> Friedman:
-    """Friedman's test of whether all methods rank alike.
+    """Friedman's test of whether all methods rank alike, corrected for ties.
 
     Parameters
     ----------
@@ -312,15 +328,20 @@ def friedman(scores: ArrayLike) -> Friedman:
     >>> test.ranks.tolist(), test.f, round(test.p, 3)
     ([1.25, 1.75, 3.0], 13.0, 0.007)
     """
-    ranks = mean_ranks(scores)
-    n, k = np.shape(scores)
+    by_dataset = _ranks(scores)
+    ranks, (n, k) = by_dataset.mean(axis=0), by_dataset.shape
     if n < 2 or k < 2:
         raise InputError("Friedman's test needs at least two datasets and two methods.")
-    chi_square = 12 * n / (k * (k + 1)) * np.sum((ranks - (k + 1) / 2) ** 2)
+    if not by_dataset.var():
+        return Friedman(ranks, 0.0, 1.0)
+    # Ties lessen the variance of the ranks, which is the whole of their correction.
+    chi_square = n * (k - 1) * ranks.var() / by_dataset.var()
     disagreement = round(n * (k - 1) - chi_square, 9)
     if disagreement == 0:
         # F is infinite when all datasets agree; the chance of that is known exactly.
-        return Friedman(ranks, np.inf, float(np.prod(1 / np.arange(1, k + 1)) ** (n - 1)))
+        tied = np.unique(ranks, return_counts=True)[1]
+        orders = factorial(k) // prod(map(factorial, tied))
+        return Friedman(ranks, np.inf, 1 / orders ** (n - 1))
     f = float((n - 1) * chi_square / disagreement)
     return Friedman(ranks, f, float(stats.f.sf(f, k - 1, (k - 1) * (n - 1))))
 
@@ -376,7 +397,7 @@ def can_pass_holm(n_datasets: int, n_tests: int) -> bool:
     Examples
     --------
     >>> from mlreduce import stats
-    >>> stats.can_pass_holm(8, 4), stats.can_pass_holm(8, 5)
+    >>> stats.can_pass_holm(8, 6), stats.can_pass_holm(8, 7)
     (True, False)
     """
     return n_tests * wilcoxon(np.zeros(n_datasets), np.arange(1, n_datasets + 1)).p <= LEVEL
@@ -565,7 +586,7 @@ def rank_correlation(a: ArrayLike, b: ArrayLike) -> float:
     Parameters
     ----------
     a, b : sequences of numbers
-        Two values for each item, in the same order.
+        Two values for each item.
 
     Returns
     -------

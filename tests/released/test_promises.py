@@ -13,7 +13,7 @@ from mlreduce.study.plan import Plan
 
 OLD = Path(__file__).with_name("study") / "results" / "old"
 NAMES = """
-:Dataset :load :InputError :metrics.f1_scores :metrics.ranking_scores :stats.wilcoxon
+:Dataset :load :InputError :metrics.f1_scores :stats.wilcoxon
 .datasets.dataset:load_dataset .ranking.ranker:top_features .report.build:make
 .report.names:CHARACTERISTICS .report.notebook:open_study .report.notebook:show
 .report.study:load_study
