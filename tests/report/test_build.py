@@ -1,16 +1,13 @@
 import re
-import shutil
-import subprocess
 
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from report.synthetic import METHODS, STUDIES, configured, only, write_scores
 
 from mlreduce.report import caveats, notes, outputs
 from mlreduce.report.__main__ import main
 from mlreduce.report.build import build_report, make, write_output, write_report
-from mlreduce.report.figures import fonts, style
+from mlreduce.report.figures import style
 from mlreduce.report.page import single_page
 from mlreduce.report.site import pages
 from mlreduce.report.study import load_study
@@ -91,15 +88,6 @@ def test_a_single_page_shows_made_outputs_as_text(built):
     assert 'href="tables/all_means.csv"' in single_page("", "", items, linked=True)
 
 
-def test_the_small_font_changes_no_width_and_lacking_characters_come_from_the_whole():
-    def width(text, families):
-        figure = Figure()
-        return figure.text(0, 0, text, family=families).get_window_extent().width
-
-    for text in ("AVATAR, To α ≤ −1", "Жюри"):
-        assert width(text, fonts.families()) == pytest.approx(width(text, "DejaVu Sans"), rel=0.01)
-
-
 def test_redrawing_gives_the_same_bytes(built, tmp_path):
     study = load_study(built.parent / "scores")
     for name in ("paris_fig14_gain_inputs", "verdicts_checks"):
@@ -107,16 +95,9 @@ def test_redrawing_gives_the_same_bytes(built, tmp_path):
             assert content == (built / outputs.OUTPUTS[name].file(suffix)).read_bytes()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_every_table_compiles_and_fits_its_page(built, tmp_path):
+def test_every_table_compiles_and_fits_its_page(pdflatex, built):
     inputs = [rf"\input{{{path}}}\clearpage" for path in sorted(built.glob("tables/*.tex"))]
-    start = r"\documentclass{article}\usepackage{booktabs,graphicx,lmodern}\usepackage[T1]{fontenc}"
-    lines = [start, r"\begin{document}", *inputs, r"\end{document}"]
-    (tmp_path / "main.tex").write_text("\n".join(lines))
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout[-1500:]
-    assert b"Float too large" not in run.stdout
+    assert b"Float too large" not in pdflatex("\n".join(inputs))
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 import csv
 import io
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import mistune
 import numpy as np
 import pandas as pd
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,14 +72,6 @@ def test_a_long_latex_table_is_split_without_losing_rows():
     assert source.count(r"\textbf{0.5000}") == 120
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_every_character_compiles(tmp_path):
+def test_every_character_compiles(pdflatex):
     names = [f"{chr(code)}x" for code in (*range(0x200), 0x3B1, 0x2212, 0x540D, 0x1F600)]
-    (tmp_path / "main.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,graphicx,lmodern}\usepackage[T1]{fontenc}"
-        "\\begin{document}\n" + as_latex(table_of(*names), "tab:all") + r"\end{document}",
-        encoding="utf-8",
-    )
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout[-1500:]
+    assert b"Output written" in pdflatex(as_latex(table_of(*names), "tab:all"))

@@ -20,7 +20,6 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
-from mlreduce.report.figures import fonts
 from mlreduce.report.study import Study
 
 WIDTH = 7.2
@@ -89,7 +88,7 @@ class Plot:
 
 
 def styled() -> AbstractContextManager[None]:
-    return matplotlib.style.context(["default", _RC, {"font.family": fonts.families()}])
+    return matplotlib.style.context(["default", _RC])
 
 
 def look(study: Study, method: str) -> dict[str, Any]:
