@@ -201,17 +201,15 @@ def test_what_r_writes_with_row_names(write, refusal, contents, mark):
     assert contents(data) == (["n"], [[0.5], [7]], ["y"], [[1], [0]])
 
 
-@pytest.mark.parametrize(
-    "last, notice",
-    [
-        ("Total,7,", "line 4 is named like a summary"),
-        ("red.,1,a", "'red.' and 'red'"),
-        ("red,1,a.", "'a.' and 'a'"),
-    ],
-)
-def test_likely_slips_get_a_notice(write, last, notice):
-    with pytest.warns(DataWarning, match=notice):
-        load(write("x.csv", f"c,n,t\nred,1,a\nblue,2,b\n{last}\n"), tags="t")
+def test_a_full_stop_makes_no_new_tag_or_category(write, contents):
+    with pytest.warns(DataWarning, match="one category"):
+        data = load(write("x.csv", "c,t\nred,a\nblue,b\nred.,a.\n"), tags="t")
+    assert contents(data) == (["c=red"], [[1], [0], [1]], ["a", "b"], [[1, 0], [0, 1], [1, 0]])
+
+
+def test_a_row_that_is_only_named_total_stays(write):
+    with pytest.warns(DataWarning, match="line 4 is named like a summary"):
+        assert len(load(write("x.csv", "c,n,t\nred,1,a\nblue,2,b\nTotal,7,\n"), tags="t").Y) == 3
 
 
 @pytest.mark.parametrize("last", ["Total,3,", "Mean,1.5,"])

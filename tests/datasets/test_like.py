@@ -93,6 +93,8 @@ def test_a_saved_file_inherits_no_decimal_comma(write, tmp_path, name, separator
     mr.save(first, tmp_path / name)
     for second in (path, tmp_path / name):
         assert mr.load(second, like=first).X.tolist() == [[1.125], [2000]]
+        by_path = mr.load(second, -1, like=path, decimal=",", header=header)
+        assert by_path.X.tolist() == [[1.125], [2000]]
 
 
 @pytest.mark.parametrize("text", ["n,y\n1.125,1\n", "n;y\n1.125;1\n0.5;0\n", "n;y\n1,125;1\n"])

@@ -2,7 +2,7 @@
 
 import re
 
-SVMLIGHT_NAMES = "# rows, features, labels = "  # starts a comment of JSON
+SVMLIGHT_NAMES = "#rows,features,labels="  # starts a comment of JSON
 
 # A spreadsheet would run it as a formula, or a reader would trim it.
 _AT_RISK = re.compile(r"(?P<guard>'*)(?:[=+\-@＝＋－＠\s].*|.*\s)(?P=guard)", re.S)

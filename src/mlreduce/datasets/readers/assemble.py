@@ -24,10 +24,12 @@ from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.roles import Roles
 from mlreduce.datasets.readers.table import RawTable
 from mlreduce.datasets.readers.tags import labels_from_tags
-from mlreduce.datasets.readers.words import count_words
+from mlreduce.migrations.words import first_words
+from mlreduce.words import WORD_RULE, words
 
 # With more categories, a NaN in each would take memory out of all proportion to the file.
 MOST_CATEGORIES_WITH_NAN = 50
+_WORD_RULES = {1: first_words, WORD_RULE: words}
 
 
 class Labels(NamedTuple):
@@ -54,12 +56,34 @@ def _encoded(path: Path, coding: Coding, codes: np.ndarray) -> sparse.csc_matrix
     return sparse.csc_matrix((values[rows], (rows, slots)), shape=(len(codes), width))
 
 
+def _count_words(
+    path: Path, table: RawTable, index: int, like: Input | None, rule: int
+) -> tuple[Input, sparse.csr_matrix]:
+    """Plain counts: pruning or weighting would learn from rows that may become test rows."""
+    from sklearn.feature_extraction.text import CountVectorizer  # takes a second to import
+
+    if rule not in _WORD_RULES:
+        raise Fault("the words of the first dataset were cut by a newer mlreduce. Upgrade.")
+    name = table.columns[index].name
+    distinct, codes = table.texts(index)
+    vectoriser = CountVectorizer(
+        analyzer=_WORD_RULES[rule], vocabulary=like and like.values, dtype=np.float64
+    )
+    try:
+        counts = vectoriser.fit_transform(distinct[code] if code >= 0 else "" for code in codes)
+    except ValueError:
+        raise Fault(f"the column {shown(name)} holds no word.") from None
+    if like and (blank := int((counts.getnnz(axis=1) == 0).sum())):
+        notify(path, f"in {blank} of {len(codes)} rows, {shown(name)} holds no known word.")
+    return like or Input(name, "words", tuple(vectoriser.get_feature_names_out())), counts
+
+
 def _coded(
     path: Path, table: RawTable, index: int, roles: Roles
 ) -> tuple[Input, sparse.spmatrix] | None:
     like = roles.like.get(index)
     if index in roles.text:
-        return count_words(path, table, index, like, roles.word_rule)
+        return _count_words(path, table, index, like, roles.word_rule)
     found = (
         code_like(path, table, index, like)
         if like
@@ -125,6 +149,6 @@ def assemble(path: Path, table: RawTable, roles: Roles, request: Request) -> Dat
         tag_vectors=labels.from_vectors,
         separator=table.separator,
     )
-    words = np.array([each.kind == "words" for each in inputs for _ in each.feature_names])
-    X = X.tocsr() if words.any() or table.written_sparse else compact(X)
-    return Dataset(X, labels.Y, names, labels.names, words if words.any() else None, layout)
+    is_word = np.array([each.kind == "words" for each in inputs for _ in each.feature_names])
+    X = X.tocsr() if is_word.any() or table.written_sparse else compact(X)
+    return Dataset(X, labels.Y, names, labels.names, is_word if is_word.any() else None, layout)

@@ -30,6 +30,11 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def value_key(text: str) -> str:
+    """Equal for the spellings of one tag or category, which may also end with a full stop."""
+    return folded(text).removesuffix(".") or "."
+
+
 def is_missing(text: str) -> bool:
     return text.strip().casefold() in MISSING
 

@@ -97,14 +97,14 @@ def line_after(lines: list[str], header: int, separator: str, options: Options) 
 
 
 def saved_names(path: Path, options: Options) -> list[str]:
-    """The header, if the file starts as `save` writes: names in quotes, above bare numbers."""
+    """The header, if the file is as `save` writes it: names in quotes, above bare numbers."""
     lines = text_lines(path, options)
     if not (first := next(lines, "")).startswith('"'):
         return []
     separator = "\t" if '"\t"' in first else ","
     with suppress(csv.Error):
         names = next(csv_reader(chain([first], lines), separator, quotes=True))
-        if '"' not in next(lines, ""):
+        if not any('"' in row or (separator == "\t" and "," in row) for row in lines):
             return list(map(unguarded, names))
     return []
 

@@ -155,7 +155,8 @@ def read_delimited(path: Path, request: Request) -> tuple[RawTable, Roles]:
     with long_cells():
         # How the first file was written says nothing of one that `save` wrote.
         if request.template and encoded_features(request.template, saved_names(path, request)):
-            request, decimal = replace(request, header=True), None
+            own_mark = None if isinstance(request.like, str) else request.decimal
+            request, decimal = replace(request, header=True, decimal=own_mark), None
         grid, roles = _grid(path, request)
     if layout and layout.separator not in (None, grid.separator):
         decimal = None

@@ -4,7 +4,7 @@ import lzma
 import warnings
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,14 +34,6 @@ def some(values: Sequence[str], most: int = 5) -> str:
 
 def notify(path: Path, notice: str) -> None:
     warnings.warn(f"{path}: {notice}", DataWarning, stacklevel=2)
-
-
-def notify_of_full_stops(path: Path, values: Collection[str]) -> None:
-    """They are not merged, because "St" and "St." may well differ."""
-    for value in sorted(value for value in values if value.endswith(".") and value[:-1] in values)[
-        :1
-    ]:
-        notify(path, f"{shown(value)} and {shown(value[:-1])} are kept apart.")
 
 
 @contextmanager

@@ -9,13 +9,13 @@ import numpy as np
 from mlreduce.datasets.layout import Input, Kind
 from mlreduce.datasets.readers.cells import (
     check_exact,
-    folded,
     is_missing,
     looks_numeric,
     number,
     truth,
+    value_key,
 )
-from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown, some
+from mlreduce.datasets.readers.faults import Fault, notify, shown, some
 from mlreduce.datasets.readers.table import Column, RawTable
 
 # In fewer rows, a real category may well differ in each.
@@ -69,7 +69,7 @@ def _categorical(
 
 
 def _from_texts(name: str, texts: list[str | None], ignore_case: bool) -> Coding:
-    keys = [folded(text) if text and ignore_case else text for text in texts]
+    keys = [value_key(text) if text and ignore_case else text for text in texts]
     spelling = {
         key: text for key, text in zip(keys[::-1], texts[::-1], strict=True) if key and text
     }
@@ -98,11 +98,8 @@ def _inferred(path: Path, table: RawTable, index: int, codes: np.ndarray) -> Cod
             f"the column {shown(name)} holds {len(present)} different texts in {table.n_rows} "
             f"rows, too many for categories. Turn it into numbers, {_ADVICE}"
         )
-    if len({folded(text) for text in present}) < len(present):
-        notify(
-            path, f"values of {shown(name)} that differ only in case or spacing are one category."
-        )
-    notify_of_full_stops(path, present)
+    if len({value_key(text) for text in present}) < len(present):
+        notify(path, f"values of {shown(name)} that differ only in spelling are one category.")
     if len(present) > table.n_rows / 2 and any(" " in text for text in present):
         notify(path, f"{shown(name)} is read as categories. To count its words, name it in text=.")
     return _from_texts(name, texts, ignore_case=True)
@@ -201,9 +198,9 @@ def _categories(texts: list[str], like: Input, numeric: bool) -> list[Meaning]:
         return [known.get(text) or by_number.get(number(text)) for text in texts]
     if like.kind == "exact categories":
         return [known.get(text, _MISSING if text in ("", "?") else None) for text in texts]
-    similar = {folded(value): meaning for value, meaning in known.items()}
+    similar = {value_key(value): meaning for value, meaning in known.items()}
     return [
-        known.get(text) or (_MISSING if is_missing(text) else similar.get(folded(text)))
+        known.get(text) or (_MISSING if is_missing(text) else similar.get(value_key(text)))
         for text in texts
     ]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mlreduce.datasets.readers.cells import folded, is_missing, number, truth
-from mlreduce.datasets.readers.faults import Fault, notify, notify_of_full_stops, shown, some
+from mlreduce.datasets.readers.cells import folded, is_missing, number, truth, value_key
+from mlreduce.datasets.readers.faults import Fault, notify, shown, some
 from mlreduce.datasets.readers.labels import binary_labels, unknown_labels
 from mlreduce.datasets.readers.limits import check_label_shape
 from mlreduce.datasets.readers.request import Request
@@ -100,20 +100,19 @@ def _from_vectors(column: _Column, request: Request) -> tuple[np.ndarray, list[s
 
 
 def _from_names(path: Path, column: _Column, request: Request) -> tuple[np.ndarray, list[str]]:
-    spelling = {folded(tag.text): tag.text for tags in reversed(column.tags) for tag in tags}
-    notify_of_full_stops(path, spelling)
-    names = [spelling[key] for key in sorted(spelling)]
+    spelling = {value_key(tag.text): tag.text for tags in reversed(column.tags) for tag in tags}
+    names = sorted(spelling.values(), key=folded)
     names = request.template.label_names if request.template else names
     if not names:
         raise Fault(f"no cell of {some(request.tags)} holds a tag.")
     check_label_shape(column.table.n_rows, len(names))
-    label_of = {folded(name): label for label, name in enumerate(names)}
+    label_of = {key(name): label for key in (value_key, folded) for label, name in enumerate(names)}
     if unseen := [tag for key, tag in spelling.items() if key not in label_of]:
         notify(path, f"tags that the first dataset lacks are left out: {some(sorted(unseen))}.")
     labelsets = np.zeros((len(column.tags), len(names)), dtype=bool)
     for code, tags in enumerate(column.tags):
-        keys = {folded(tag.text) for tag in tags}
-        labelsets[code, [label_of[key] for key in keys if key in label_of]] = True
+        labels = (label_of.get(folded(tag.text), label_of.get(value_key(tag.text))) for tag in tags)
+        labelsets[code, [label for label in labels if label is not None]] = True
     by_column = (labelsets[codes] for codes in column.codes.reshape(-1, column.table.n_rows))
     return reduce(np.logical_or, by_column).astype(np.int32), names
 
