@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from scipy import optimize, sparse
 
 from mlreduce.distillation import coding, rows
-from mlreduce.distillation.descent import INTERCEPT_VARIANCE, sweep
-from mlreduce.distillation.product import product
+from mlreduce.distillation.model import product
 from mlreduce.distillation.scaling import from_lists, scaling_lists
+from mlreduce.distillation.weights import INTERCEPT_VARIANCE, sweep
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

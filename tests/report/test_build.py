@@ -4,11 +4,11 @@ import pandas as pd
 import pytest
 from report.synthetic import METHODS, STUDIES, configured, only, write_scores
 
-from mlreduce.report import caveats, notes, outputs
+from mlreduce.report import notes, outputs
 from mlreduce.report.__main__ import main
 from mlreduce.report.build import build_report, make, write_output, write_report
 from mlreduce.report.figures import style
-from mlreduce.report.page import single_page
+from mlreduce.report.page import gather, single_page
 from mlreduce.report.site import pages
 from mlreduce.report.study import load_study
 from mlreduce.report.table import Table
@@ -72,7 +72,7 @@ def test_a_caveat_stands_once_a_page(built):
 
 def test_budgets_are_merged_only_where_they_agree():
     one, other, clash = (notes.Budgets.of(each) for each in ({"a": 5}, {"b": 7}, {"a": 9}))
-    found = caveats.gather({"x": [one, "own"], "y": [other], "z": [clash]})
+    found = gather({"x": [one, "own"], "y": [other], "z": [clash]})
     assert found.shared == [notes.Budgets.of({"a": 5, "b": 7})]
     assert found.own == {"x": ["own"], "y": [], "z": [clash]}
     assert found.numbers == {"x": [1], "y": [1], "z": []}

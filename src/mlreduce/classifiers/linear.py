@@ -14,9 +14,14 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.empty_texts import capped, most_tags
 from mlreduce.classifiers.scaling import Scaling
-from mlreduce.classifiers.thresholds import best_level, best_quality, fit_thresholds
+from mlreduce.classifiers.thresholds import (
+    best_level,
+    best_quality,
+    capped,
+    fit_thresholds,
+    most_tags,
+)
 from mlreduce.estimator import takes_y
 from mlreduce.kernels.blas import one_thread
 from mlreduce.migrations.linear import converted

@@ -6,6 +6,7 @@
   measured columns have about length 1 too, however many words stand beside them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -52,15 +53,13 @@ class Scaling:
     @classmethod
     def fitted(cls, X: Features) -> Self:
         """Only X's values count, and not how they are stored."""
-        X, rows = as_sparse(X), X.shape[0]
-        counts = np.bincount(X.indices, minlength=X.shape[1])
-        filled, is_word = counts / rows, _vocabulary(X, counts)
+        rows, counts = X.shape[0], filled(X, axis=0)
+        is_word = _vocabulary(X, counts)
         others = np.flatnonzero(~is_word & (counts > 0))
-        table = X[:, others].tocsc()
-        found = [_measure(table.data[first:last], rows) for first, last in pairwise(table.indptr)]
+        found = [_measure(values, rows) for values in _non_zeros(X, others)]
         spreads, centres = np.reshape(found, (-1, 2)).T
         varies = spreads > 0
-        measured, shares = others[varies], filled[others[varies]]
+        measured, shares = others[varies], counts[others[varies]] / rows
         return cls(
             words=np.flatnonzero(is_word & (counts > 0)),
             idf=is_word * (1 + np.log((1 + rows) / (1 + counts))),
@@ -119,22 +118,37 @@ class Scaling:
         return sparse.csr_array(parts, shape=(X.shape[0], len(self.words)))
 
 
-def _vocabulary(X: Matrix, counts: np.ndarray) -> np.ndarray:
+def filled(X: Features, axis: int) -> np.ndarray:
+    """The number of non-zeros in each column (axis 0) or row (axis 1)."""
+    if isinstance(X, np.ndarray):
+        return np.count_nonzero(X, axis=axis)
+    return np.diff(X.indptr) if axis else np.bincount(X.indices, minlength=X.shape[1])
+
+
+def _non_zeros(X: Features, columns: np.ndarray) -> Iterator[np.ndarray]:
+    if isinstance(X, np.ndarray):
+        return (values[values != 0] for values in (X[:, at].astype(float) for at in columns))
+    table = X[:, columns].tocsc()
+    return (table.data[first:last] for first, last in pairwise(table.indptr))
+
+
+def _vocabulary(X: Features, counts: np.ndarray) -> np.ndarray:
     """Which columns are words."""
     is_word = counts <= X.shape[0] / 2
     seen = is_word & (counts > 0)
     is_large = seen.any() and is_word.sum() >= _FEWEST_WORDS
     if not is_large or counts[is_word].mean() > _MOSTLY_EMPTY * X.shape[0]:
         return np.zeros_like(is_word)
+    X = as_sparse(X)
     magnitudes = np.bincount(X.indices, np.log(abs(X.data)), len(counts)) / np.maximum(1, counts)
     is_apart = abs(magnitudes - np.median(magnitudes[seen])) > np.log(_OTHER_MAGNITUDE)
     return is_word & ~(is_apart & (counts >= _ENOUGH_VALUES))
 
 
-def _measure(filled: np.ndarray, rows: int) -> tuple[float, float]:
-    """The spread and the centre of a column with these non-zeros. A constant has spread 0."""
-    is_centred = len(filled) > _MOSTLY_EMPTY * rows
-    values = np.sort(np.append(filled, np.zeros(rows - len(filled))) if is_centred else filled)
+def _measure(non_zeros: np.ndarray, rows: int) -> tuple[float, float]:
+    """The spread and the centre of a column. A constant one has spread 0."""
+    is_centred = len(non_zeros) > _MOSTLY_EMPTY * rows
+    values = np.sort(np.append(non_zeros, np.zeros(rows - len(non_zeros) if is_centred else 0)))
     tail = min(-(-len(values) // 10), (len(values) - 1) // 2)
     low, high = values[tail].item(), values[-1 - tail].item()
     reach = _FENCE * (high - low or abs(high))

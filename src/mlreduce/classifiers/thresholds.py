@@ -1,11 +1,16 @@
-"""Decision thresholds that maximise the sum of example, macro and micro F1."""
+"""Decision thresholds that maximise the sum of example, macro and micro F1.
+
+An empty text is no evidence for any tag, though low thresholds would give it many. So it has a cap.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from mlreduce.classifiers.scaling import filled
 from mlreduce.kernels.compiling import kernel
+from mlreduce.validation import Features
 
 LEVELS = np.arange(1, 50) / 50
 # A label's own threshold must beat the common one by so many standard errors for each factor of e
@@ -80,3 +85,20 @@ def fit_thresholds(
     noise = one_hit * np.sqrt(np.maximum(1, sizes[:, [common]]))
     penalty = _PULL * noise * np.abs(np.log(LEVELS / LEVELS[common]))
     return LEVELS[(gain - penalty).argmax(axis=1)]
+
+
+def most_tags(X: Features, Y: np.ndarray) -> int:
+    """One, unless more labels are on all training rows, or on clearly most of the empty ones."""
+    empty = Y[filled(X, axis=1) == 0]
+    is_usual = 2 * empty.sum(axis=0) > len(empty) + 2 * np.sqrt(len(empty))
+    return max(1, int((is_usual | Y.all(axis=0)).sum()))
+
+
+def capped(decisions: np.ndarray, confidence: np.ndarray, X: Features, most: int) -> np.ndarray:
+    """The decisions, with only the `most` likeliest tags left in each empty row."""
+    if most >= decisions.shape[1]:
+        return decisions
+    rows = np.flatnonzero(filled(X, axis=1) == 0)
+    order = np.argsort(np.where(decisions[rows], -confidence[rows], np.inf), axis=1, kind="stable")
+    decisions[rows[:, None], order[:, most:]] = False
+    return decisions

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.empty_texts import most_tags
+from mlreduce.classifiers.thresholds import most_tags
 from mlreduce.distillation import coding
 from mlreduce.distillation.calibration import Calibration, promise
 from mlreduce.distillation.model import Model, Scorer

@@ -10,7 +10,7 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from mlreduce.classifiers.base import MultiLabelClassifier
-from mlreduce.classifiers.empty_texts import capped
+from mlreduce.classifiers.thresholds import capped
 from mlreduce.distillation import names
 from mlreduce.distillation.budget import PARTS, distil, least_bytes
 from mlreduce.distillation.explanation import Explanation, explanation

@@ -10,9 +10,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from mlreduce.classifiers.scaling import Scaling
+from mlreduce.classifiers.scaling import Scaling, filled
 from mlreduce.distillation import coding
-from mlreduce.validation import Features, as_sparse
+from mlreduce.validation import Features, as_dense
 
 Lists = list[np.ndarray]
 # The solver holds a table of words × labels.
@@ -23,7 +23,7 @@ _ENERGY_STEPS = 16
 
 def is_shared(X: Features) -> np.ndarray:
     """The columns that several rows fill. Any other could give away a word of one text."""
-    return np.bincount(as_sparse(X).indices, minlength=X.shape[1]) > 1
+    return filled(X, axis=0) > 1
 
 
 def scaling_lists(X: Features, Y: np.ndarray, room: float) -> Lists:
@@ -68,7 +68,7 @@ def _first_that_fit(ranked: np.ndarray, lists: Callable[[np.ndarray], Lists], ro
 def _word_lists(full: Scaling, X: Features, Y: np.ndarray, room: float) -> Lists:
     """The commonest words, and the columns that are no words."""
     rows, features = X.shape
-    frequency = np.bincount(as_sparse(X).indices, minlength=features)
+    frequency = filled(X, axis=0)
     words = full.words[is_shared(X)[full.words]]
     most = min(_MOST_WORDS, _MOST_WEIGHTS // Y.shape[1])
 
@@ -83,9 +83,9 @@ def _word_lists(full: Scaling, X: Features, Y: np.ndarray, room: float) -> Lists
 
 def _measured_lists(full: Scaling, X: Features, Y: np.ndarray, room: float) -> Lists:
     """The measured columns that follow the labels best."""
-    scores = as_sparse(full.points(X))[:, len(full.words) :]
+    scores = full.points(X)[:, len(full.words) :]
     expected = np.outer(Y.mean(axis=0), scores.sum(axis=0))
-    use = (((sparse.csr_array(Y.T, dtype=float) @ scores).toarray() - expected) ** 2).sum(axis=0)
+    use = ((as_dense(sparse.csr_array(Y.T, dtype=float) @ scores) - expected) ** 2).sum(axis=0)
     ranked = np.argsort(-use, kind="stable")
 
     def lists(kept: np.ndarray) -> Lists:

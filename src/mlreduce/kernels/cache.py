@@ -5,6 +5,7 @@ this module wraps `FunctionCache`, and the package's metadata caps numba's versi
 """
 
 import hashlib
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,17 +18,43 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache, NullCache
 from platformdirs import user_cache_path
 
-from mlreduce.kernels.sources import source_file, with_imports
+from mlreduce.paths import PACKAGE
 
 _CONFIG: Any = numba.config
 # A lock is held only to read or write a few files, so one that is held longer is stuck.
 _PATIENCE_SECONDS = 10
+# Only unindented imports count: a module that imports lazily is not tied to what it may load.
+_IMPORT = re.compile(r"^from (mlreduce[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def _source_file(module: str) -> Path:
+    return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = []
+    for origin, members in _IMPORT.findall(_source_file(module).read_text(encoding="utf-8")):
+        names += [origin, *(f"{origin}.{member}" for member in re.findall(r"\w+", members))]
+    return [name for name in names if _source_file(name).is_file()]
+
+
+def _with_imports(module: str) -> list[str]:
+    """This module of the package, and all that it imports from it."""
+    found: set[str] = set()
+    waiting = [module]
+    while waiting:
+        module = waiting.pop()
+        if module not in found:
+            found.add(module)
+            waiting += _imports(module)
+    return sorted(found)
 
 
 @cache
 def _module_folder(module: str) -> Path:
     # numba does not notice that a kernel's callee changed in another file, so the folder does.
-    sources = b"\0".join(source_file(name).read_bytes() for name in with_imports([module]))
+    sources = b"\0".join(_source_file(name).read_bytes() for name in _with_imports(module))
     root = Path(_CONFIG.CACHE_DIR or user_cache_path("mlreduce")).absolute()
     return root / hashlib.sha256(sources).hexdigest()[:12]
 

@@ -2,19 +2,53 @@
 
 import base64
 import gzip
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mlreduce.report import caveats
 from mlreduce.report.chapter import SUFFIXES
 from mlreduce.report.figures.style import Plot
+from mlreduce.report.notes import Budgets
 from mlreduce.report.table import Table
 
 Items = Mapping[str, Table | Plot]
+
+
+class Caveats(NamedTuple):
+    """`shared` stand at the foot of the page. By item: its `own`, and the `numbers` of the rest."""
+
+    shared: list[str]
+    own: dict[str, list[str]]
+    numbers: dict[str, list[int]]
+
+
+def _with_budgets_merged(by_item: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """Items name different searches, and one note can name them all unless a budget differs."""
+    agreed, merged = dict[str, int](), set()
+    for note in (note for notes in by_item.values() for note in notes):
+        if isinstance(note, Budgets) and note.by_label | agreed == agreed | note.by_label:
+            agreed |= note.by_label
+            merged.add(note)
+    return {
+        name: list(dict.fromkeys(Budgets.of(agreed) if note in merged else note for note in notes))
+        for name, notes in by_item.items()
+    }
+
+
+def gather(by_item: Mapping[str, Sequence[str]]) -> Caveats:
+    held = _with_budgets_merged(by_item)
+    uses = Counter(note for notes in held.values() for note in notes)
+    shared = [note for note, count in uses.items() if count > 1]
+    own = {name: [note for note in notes if uses[note] == 1] for name, notes in held.items()}
+    numbers = {
+        name: [number for number, note in enumerate(shared, start=1) if note in notes]
+        for name, notes in held.items()
+    }
+    return Caveats(shared, own, numbers)
 
 
 def _duration(seconds: float) -> str:
@@ -61,7 +95,7 @@ def render(template: str, items: Items, **values: Any) -> str:
         name: item.footnotes if isinstance(item, Table) else item.notes
         for name, item in items.items()
     }
-    shown = {"items": items, "caveats": caveats.gather(notes), "suffixes": SUFFIXES, "linked": True}
+    shown = {"items": items, "caveats": gather(notes), "suffixes": SUFFIXES, "linked": True}
     return _environment().get_template(template).render(shown | values)
 
 

@@ -1,9 +1,12 @@
 """The report's pages: the findings in front, and a page for each chapter."""
 
+import re
 from collections import Counter
-from functools import partial
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
 
-from mlreduce.report import findings, leaderboard, names, notes, outputs, plotting_library, verdicts
+from mlreduce.report import findings, leaderboard, names, notes, outputs, verdicts
 from mlreduce.report.claims import CLAIMS, outcomes
 from mlreduce.report.outputs import CHAPTERS, LEADERBOARD, OUTPUTS, PAGE
 from mlreduce.report.page import Items, is_available, render
@@ -12,6 +15,21 @@ from mlreduce.report.table import with_interval
 from mlreduce.report.tables.claims import printed_verdict, tally
 
 _VERDICTS = (verdicts.REPRODUCED, verdicts.NOT_REPRODUCED, verdicts.INCONCLUSIVE)
+
+
+@cache
+def _bokeh() -> dict[str, str]:
+    """BokehJS from the installed package, so that the page works offline, and its licence."""
+    # Importing bokeh itself would only cost time.
+    spec = find_spec("bokeh")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("The leaderboard needs bokeh: pip install bokeh")
+    folder = Path(spec.origin).parent / "server" / "static" / "js"
+    script = "\n".join(
+        (folder / f"{name}.min.js").read_text("utf-8") for name in ("bokeh", "bokeh-api")
+    )
+    notice = script.partition("/*!")[2].partition("*/")[0]
+    return {"script": script, "licence": re.sub(r"(?m)^ \* ?", "", notice).strip()}
 
 
 def _effect_text(outcome: verdicts.Outcome) -> str:
@@ -75,7 +93,7 @@ def pages(study: Study, items: Items) -> dict[str, str]:
         shown = {name: items[name] for name, one in OUTPUTS.items() if one.chapter.file == file}
         chapters = [chapter for chapter in CHAPTERS if chapter.file == file]
         drawn[file] = draw("chapter.html", shown, here=file, chapters=chapters)
-    board, library = leaderboard.board(study), plotting_library
+    board, library = leaderboard.board(study), _bokeh()
     drawn[LEADERBOARD] = draw(LEADERBOARD, {}, here=LEADERBOARD, board=board, library=library)
     drawn[outputs.PROVENANCE] = draw("provenance.html", {}, here=outputs.PROVENANCE)
     drawn[PAGE] = draw("front.html", _front_figure(items), here=PAGE)

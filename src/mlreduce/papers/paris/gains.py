@@ -5,10 +5,12 @@ import pandas as pd
 
 from mlreduce import stats
 from mlreduce.papers.paris import sets
-from mlreduce.report import names
+from mlreduce.report import names, notes
 from mlreduce.report.study import NotApplicable, Study
+from mlreduce.report.table import COUNT, P_VALUE, SIGNED, Table
 
 _TWO_DECADES = 100
+_SLOPE = "A slope is the fitted change in F1 gain from the lowest dataset to the highest"
 
 
 def gains(study: Study, classifier: str) -> pd.DataFrame:
@@ -84,3 +86,55 @@ def trends(frames: dict[str, pd.DataFrame], by_rank: bool = True) -> pd.DataFram
     found = pd.DataFrame(rows, columns=["classifier", "characteristic", *stats.Effect._fields])
     found["holm"] = stats.holm_adjust(found["p"])
     return found.set_index(["classifier", "characteristic"])
+
+
+def _scope(study: Study, frames: dict[str, pd.DataFrame]) -> list[str]:
+    return notes.scope(study, datasets_behind(frames), methods_behind(frames))
+
+
+def regressions(study: Study, by_rank: bool) -> Table:
+    frames = all_gains(study)
+    found = trends(frames, by_rank).rename(index=study.label, level="classifier")
+    body = found.rename(columns={"estimate": "slope", "holm": "Holm p", "n": "datasets"})
+    regressor = "rank, as in the paper" if by_rank else "value (its logarithm over two decades)"
+    caption = (
+        f"Least squares on each characteristic's {regressor}. {_SLOPE}, with its 95% interval. "
+        f"Holm's correction is over all {len(body)} regressions; slopes that survive it are bold."
+    )
+    return Table(
+        caption,
+        body[["datasets", "slope", "low", "high", "p", "Holm p"]],
+        _scope(study, frames),
+        spec=SIGNED,
+        specs={"datasets": COUNT, "p": P_VALUE, "Holm p": P_VALUE},
+        best=(body["Holm p"] <= stats.LEVEL).to_frame("slope"),
+    )
+
+
+def family_check(study: Study) -> Table:
+    frames = all_gains(study)
+    sizes = study.families.value_counts()
+    related = sorted(sizes.index[sizes > 1], key=str.casefold)
+    if not related:
+        raise NotApplicable("No two datasets are of one family.")
+    variants = {"all datasets": frames}
+    for family in related:
+        variants[f"without {family}"] = {
+            classifier: frame[study.families[frame.index] != family]
+            for classifier, frame in frames.items()
+        }
+    variants["one point a family"] = by_family(study, frames)
+    found = {"all datasets": trends(frames)}
+    for name, variant in list(variants.items())[1:]:
+        try:
+            found[name] = trends(variant).reindex(found["all datasets"].index)
+        except NotApplicable:
+            continue
+    body = pd.DataFrame({name: trends["estimate"] for name, trends in found.items()})
+    marks = pd.DataFrame({name: trends["holm"] <= stats.LEVEL for name, trends in found.items()})
+    caption = (
+        f"Regressions on rank with each family left out, and with each as its mean. {_SLOPE}. "
+        "Slopes that survive Holm's correction within their column are bold."
+    )
+    body = body.rename(index=study.label, level="classifier")
+    return Table(caption, body, _scope(study, frames), spec=SIGNED, best=marks)

@@ -94,13 +94,9 @@ def _add_regressions() -> None:
     CHAPTER.figure(
         "paris_gain_slopes", "Gain by all nine characteristics", ".gain_figures:gain_slopes"
     )
-    CHAPTER.table("paris_gain_on_ranks", "Regressions on ranks", ".regressions:regressions", True)
-    CHAPTER.table(
-        "paris_gain_on_values", "Regressions on values", ".regressions:regressions", False
-    )
-    CHAPTER.table(
-        "paris_gain_families", "Regressions without each family", ".regressions:family_check"
-    )
+    CHAPTER.table("paris_gain_on_ranks", "Regressions on ranks", ".gains:regressions", True)
+    CHAPTER.table("paris_gain_on_values", "Regressions on values", ".gains:regressions", False)
+    CHAPTER.table("paris_gain_families", "Regressions without each family", ".gains:family_check")
 
 
 def _add_print() -> None:
