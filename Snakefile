@@ -3,41 +3,44 @@
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/reduce.smk"
-include: "workflow/rules/predict.smk"
-include: "workflow/rules/score.smk"
+include: "workflow/rules/points.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/handlers.smk"
 
 
 rule all:
     default_target: True
     input:
-        all_files_of("method", "ranking", "curve"),
-        REPORT_FILES,
-        NOTEBOOK_FILES,
-    message:
-        "The study is complete."
+        GRAPH.all_files,
+        SCORES,
+        REPORT,
+        NOTEBOOKS,
 
 
 rule scores:
     input:
-        all_files_of("method", "ranking"),
-    message:
-        "The scores are complete."
+        GRAPH.all_files,
+        SCORES,
 
 
-for target, stage in {"grid": "grid", "readings": "reading"}.items():
+# These run their own points alone, and report on all that has finished.
+for experiment in ("grid", "readings", *PLAN.config["experiments"]):
 
-    # These run their own jobs alone, and report on all that has finished.
     rule:
         name:
-            target
-        localrule: True
+            experiment
         input:
-            all_files_of(stage),
-        log:
-            f"{RESULTS}/logs/{target}.log",
-        run:
-            step("study.collect:collect", PLAN, log=log)
-            step("report.build:build_report", RESULTS, FIGURES, log=log)
+            GRAPH.all_files,
+            SCORES,
+            REPORT,
+
+
+onstart:
+    RUN.start(workflow)
+
+
+onsuccess:
+    RUN.succeed()
+
+
+onerror:
+    RUN.fail(log)

@@ -16,24 +16,18 @@ from tempfile import TemporaryDirectory
 
 from timing import MIRROR
 
-from mlreduce.paths import PROJECT
-from mlreduce.study.collect import collect
-from mlreduce.study.config import Config
-from mlreduce.study.direct import prepare
-from mlreduce.study.plan import Plan
-from mlreduce.study.predicting import predict
-from mlreduce.study.reuse import Earlier
-from mlreduce.study.training import clock
+from mlreduce.experiment.clock import clock
+from mlreduce.experiment.config import Config
+from mlreduce.experiment.plan import Plan
+from mlreduce.experiment.running import run
+from mlreduce.paths import PROJECT, REFERENCE
+from mlreduce.results.folder import Folder
 
 
 def as_plain_calls(config: Config) -> float:
     with TemporaryDirectory() as scratch, chdir(scratch):
         plan, start = Plan(config), clock()
-        prepare(plan)
-        for job in plan.jobs:
-            predict(job)
-            Path(job.predicted).touch()
-        collect(plan)
+        run(plan, shown=False)
         return clock() - start
 
 
@@ -52,9 +46,12 @@ if __name__ == "__main__":
     names = sys.argv[1:] or ["emotions", "genbase", "medical"]
     config = {"datasets": names, "mirror": str(MIRROR.resolve()), "offline": True, "curves": None}
     work, whole = as_plain_calls(config), through_snakemake(config)
-    keys, reference = Plan(config).by_key, Earlier(PROJECT / "data" / "reference").seconds
-    a_job = (whole - work) / len(keys)
-    study = sum(reference.values()) * work / sum(reference[key] for key in keys)
-    overhead = a_job * len(reference)
-    print(f"\n{len(keys)} jobs: {work:.0f} s of work, and {a_job:.2f} s of workflow for each")
-    print(f"All {len(reference)} jobs: {overhead / (overhead + study):.1%} of {study / 3600:.1f} h")
+    reference = Folder(REFERENCE)
+    rows, jobs = reference.rows("points"), len(Plan(config).jobs)
+    all_jobs = len(Plan({"datasets": list(reference.facts["provenance"]["checksums"])}).jobs)
+    keys = {entry.point.key for entry in Plan(config).wanted}
+    there = sum(float(row["seconds"]) for row in rows if row["point"] in keys)
+    a_job, study = (whole - work) / jobs, reference.facts["provenance"]["seconds"] * work / there
+    overhead = a_job * all_jobs
+    print(f"\n{jobs} jobs: {work:.0f} s of work, and {a_job:.2f} s of workflow for each")
+    print(f"All {all_jobs} jobs: {overhead / (overhead + study):.1%} of {study / 3600:.1f} h")

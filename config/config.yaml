@@ -30,6 +30,7 @@ base_learner: null
 settings: {}
 own_datasets: {}
 own_methods: {}
+experiments: {}
 
 # The costly controls and the curves run on these; every one is a single block.
 small_datasets: [3s-bbc1000, 3s-inter3000, emotions, flags, foodtruck, genbase, medical, Stackex_coffee]

@@ -1,6 +1,7 @@
 # The 45 datasets of the PARIS paper, in the order of its Table 1, and IMDB-F for scale tests.
-# The data belongs to the people credited. docs/datasets.md describes sources and checks.
+# The data belongs to the people cited. docs/datasets.md describes sources and checks.
 #
+# citation       keys of src/mlreduce/citations/references.bib
 # files          joined in this order; an .xml file names the labels
 # pinned_copy    the same dataset as one mldr object, at a fixed commit
 # second_source  a zip of one MEKA ARFF file, without a checksum
@@ -11,7 +12,7 @@
 # convert_mb     peak memory of the conversion, plus a tenth, rounded up to 50 MB
 
 3s-bbc1000:
-  credit: Greene and Cunningham, 2009
+  citation: greene2009sources
   family: 3s
   instances: 352
   inputs: 1000
@@ -28,7 +29,7 @@
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/3sources_bbc1000_Meka.zip
 
 3s-guardian1000:
-  credit: Greene and Cunningham, 2009
+  citation: greene2009sources
   family: 3s
   instances: 302
   inputs: 1000
@@ -47,7 +48,7 @@
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/3sources_guardian1000_Meka.zip
 
 3s-inter3000:
-  credit: Greene and Cunningham, 2009
+  citation: greene2009sources
   family: 3s
   instances: 169
   inputs: 3000
@@ -66,7 +67,7 @@
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/3sources_inter3000_Meka.zip
 
 3s-reuters1000:
-  credit: Greene and Cunningham, 2009
+  citation: greene2009sources
   family: 3s
   instances: 294
   inputs: 1000
@@ -85,7 +86,7 @@
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/3sources_reuters1000_Meka.zip
 
 corel16k005:
-  credit: Barnard et al., 2003
+  citation: barnard2003corel16k
   instances: 13847
   inputs: 500
   labels: 160
@@ -99,7 +100,7 @@ corel16k005:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Corel16k005_Meka.zip
 
 delicious:
-  credit: Tsoumakas, Katakis and Vlahavas, 2008
+  citation: tsoumakas2008delicious
   instances: 16105
   inputs: 500
   labels: 983
@@ -115,7 +116,7 @@ delicious:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Delicious_Meka.zip
 
 emotions:
-  credit: Trohidis, Tsoumakas, Kalliris and Vlahavas, 2008
+  citation: trohidis2008emotions
   instances: 593
   inputs: 72
   labels: 6
@@ -131,7 +132,7 @@ emotions:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Emotions_Meka.zip
 
 enron:
-  credit: UC Berkeley Enron Email Analysis Project; Read, Pfahringer and Holmes, 2008
+  citation: read2008enron
   instances: 1702
   inputs: 1001
   labels: 53
@@ -147,7 +148,7 @@ enron:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Enron_Meka.zip
 
 flags:
-  credit: UCI repository; Gonçalves, Plastino and Freitas, 2013
+  citation: goncalves2013flags
   instances: 194
   inputs: 43
   labels: 7
@@ -163,7 +164,7 @@ flags:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Flags_Meka.zip
 
 foodtruck:
-  credit: Rivolli, Parker and de Carvalho, 2017
+  citation: rivolli2017foodtruck
   instances: 407
   inputs: 31
   labels: 12
@@ -179,7 +180,7 @@ foodtruck:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Foodtruck_Meka.zip
 
 genbase:
-  credit: Diplaris, Tsoumakas, Mitkas and Vlahavas, 2005
+  citation: diplaris2005genbase
   instances: 662
   inputs: 1185
   labels: 27
@@ -196,7 +197,7 @@ genbase:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Genbase_Meka.zip
 
 GnegativePseAAC:
-  credit: Xu, Liu, Yin and Sun, 2016
+  citation: xu2016pseaac
   instances: 1392
   inputs: 440
   labels: 8
@@ -212,7 +213,7 @@ GnegativePseAAC:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/GnegativePseAAC_Meka.zip
 
 IMDB-ECC-F:
-  credit: Read, 2010
+  citation: read2010thesis
   withdrawn: true
   measured: false
   instances: 95424
@@ -227,7 +228,7 @@ IMDB-ECC-F:
       name: IMDB-ECC-F.arff
 
 LLOG-F:
-  credit: Read, 2010
+  citation: read2010thesis
   instances: 1460
   inputs: 1004
   labels: 75
@@ -243,7 +244,7 @@ LLOG-F:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Langlog_Meka.zip
 
 mediamill:
-  credit: Snoek et al., 2006
+  citation: snoek2006mediamill
   measured: false
   instances: 43907
   inputs: 120
@@ -263,7 +264,7 @@ mediamill:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Mediamill_Meka.zip
 
 medical:
-  credit: Pestian et al., 2007
+  citation: pestian2007medical
   instances: 978
   inputs: 1449
   labels: 45
@@ -279,7 +280,7 @@ medical:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Medical_Meka.zip
 
 OHSUMED-F:
-  credit: Hersh et al., 1994; Joachims, 1998
+  citation: hersh1994ohsumed joachims1998text
   instances: 13929
   inputs: 1002
   labels: 23
@@ -293,7 +294,7 @@ OHSUMED-F:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Ohsumed_Meka.zip
 
 PlantPseAAC:
-  credit: Xu, Liu, Yin and Sun, 2016
+  citation: xu2016pseaac
   instances: 978
   inputs: 440
   labels: 12
@@ -307,7 +308,7 @@ PlantPseAAC:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/PlantPseAAC_Meka.zip
 
 rcv1subset1:
-  credit: Lewis, Yang, Rose and Li, 2004
+  citation: lewis2004rcv1
   family: rcv1
   instances: 6000
   inputs: 47236
@@ -322,7 +323,7 @@ rcv1subset1:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/rcv1subset1_Meka.zip
 
 rcv1subset2:
-  credit: Lewis, Yang, Rose and Li, 2004
+  citation: lewis2004rcv1
   family: rcv1
   instances: 6000
   inputs: 47236
@@ -337,7 +338,7 @@ rcv1subset2:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/rcv1subset2_Meka.zip
 
 rcv1subset3:
-  credit: Lewis, Yang, Rose and Li, 2004
+  citation: lewis2004rcv1
   family: rcv1
   instances: 6000
   inputs: 47236
@@ -352,7 +353,7 @@ rcv1subset3:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/rcv1subset3_Meka.zip
 
 rcv1subset4:
-  credit: Lewis, Yang, Rose and Li, 2004
+  citation: lewis2004rcv1
   family: rcv1
   instances: 6000
   inputs: 47229
@@ -367,7 +368,7 @@ rcv1subset4:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/rcv1subset4_Meka.zip
 
 rcv1subset5:
-  credit: Lewis, Yang, Rose and Li, 2004
+  citation: lewis2004rcv1
   family: rcv1
   instances: 6000
   inputs: 47235
@@ -382,7 +383,7 @@ rcv1subset5:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/rcv1subset5_Meka.zip
 
 SLASHDOT-F:
-  credit: Read, 2010
+  citation: read2010thesis
   instances: 3782
   inputs: 1079
   labels: 22
@@ -398,7 +399,7 @@ SLASHDOT-F:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Slashdot_Meka.zip
 
 Stackex_coffee:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 225
   inputs: 1763
@@ -413,7 +414,7 @@ Stackex_coffee:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_coffee_Meka.zip
 
 tmc2007:
-  credit: Srivastava and Zane-Ulman, 2005
+  citation: srivastava2005tmc
   measured: false
   instances: 28596
   inputs: 49060
@@ -433,7 +434,7 @@ tmc2007:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/tmc2007_Meka.zip
 
 Water-quality:
-  credit: Blockeel, Džeroski and Grbović, 1999
+  citation: blockeel1999water
   instances: 1060
   inputs: 16
   labels: 14
@@ -447,7 +448,7 @@ Water-quality:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Water-quality_Meka.zip
 
 Yahoo_Arts:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   instances: 7484
   inputs: 23146
@@ -462,7 +463,7 @@ Yahoo_Arts:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Arts_Meka.zip
 
 Yahoo_Computers:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   measured: false
   instances: 12444
@@ -483,7 +484,7 @@ Yahoo_Computers:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Computers_Meka.zip
 
 Yahoo_Education:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   instances: 12030
   inputs: 27534
@@ -498,7 +499,7 @@ Yahoo_Education:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Education_Meka.zip
 
 Yahoo_Entertainment:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   measured: false
   instances: 12730
@@ -519,7 +520,7 @@ Yahoo_Entertainment:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Entertainment_Meka.zip
 
 Yahoo_Health:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   instances: 9205
   inputs: 30605
@@ -534,7 +535,7 @@ Yahoo_Health:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Health_Meka.zip
 
 Yahoo_Recreation:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   measured: false
   instances: 12828
@@ -555,7 +556,7 @@ Yahoo_Recreation:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Recreation_Meka.zip
 
 Yahoo_Reference:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   instances: 8027
   inputs: 39679
@@ -570,7 +571,7 @@ Yahoo_Reference:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Reference_Meka.zip
 
 Yahoo_Science:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   instances: 6428
   inputs: 37187
@@ -585,7 +586,7 @@ Yahoo_Science:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Science_Meka.zip
 
 Yahoo_Social:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   measured: false
   instances: 12111
@@ -606,7 +607,7 @@ Yahoo_Social:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Social_Meka.zip
 
 Yahoo_Society:
-  credit: Ueda and Saito, 2002
+  citation: ueda2002yahoo
   family: Yahoo
   measured: false
   instances: 14512
@@ -627,7 +628,7 @@ Yahoo_Society:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yahoo_Society_Meka.zip
 
 yeast:
-  credit: Elisseeff and Weston, 2001
+  citation: elisseeff2001yeast
   instances: 2417
   inputs: 103
   labels: 14
@@ -643,7 +644,7 @@ yeast:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Yeast_Meka.zip
 
 bibtex:
-  credit: Katakis, Tsoumakas and Vlahavas, 2008
+  citation: katakis2008bibtex
   instances: 7395
   inputs: 1836
   labels: 159
@@ -659,7 +660,7 @@ bibtex:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Bibtex_Meka.zip
 
 Corel5k:
-  credit: Duygulu, Barnard, de Freitas and Forsyth, 2002
+  citation: duygulu2002corel5k
   instances: 5000
   inputs: 499
   labels: 374
@@ -675,7 +676,7 @@ Corel5k:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Corel5k_Meka.zip
 
 Stackex_chemistry:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 6961
   inputs: 540
@@ -690,7 +691,7 @@ Stackex_chemistry:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_chemistry_Meka.zip
 
 Stackex_chess:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 1675
   inputs: 585
@@ -705,7 +706,7 @@ Stackex_chess:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_chess_Meka.zip
 
 Stackex_cooking:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 10491
   inputs: 577
@@ -720,7 +721,7 @@ Stackex_cooking:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_cooking_Meka.zip
 
 Stackex_cs:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 9270
   inputs: 635
@@ -735,7 +736,7 @@ Stackex_cs:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_cs_Meka.zip
 
 Stackex_philosophy:
-  credit: Charte, Rivera, del Jesus and Herrera, 2015 (QUINTA)
+  citation: charte2015quinta
   family: Stackex
   instances: 3971
   inputs: 842
@@ -750,7 +751,7 @@ Stackex_philosophy:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Stackex_philosophy_Meka.zip
 
 IMDB-F:
-  credit: Read, 2010
+  citation: read2010thesis
   in_paper: false
   instances: 120919
   inputs: 1001

@@ -6,16 +6,18 @@ A key that is already recorded is never changed.
 
 import hashlib
 import json
+from collections import defaultdict
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from studies import prepared
 
-from mlreduce.methods import DECLARED
+from mlreduce.catalogue import DECLARED
+from mlreduce.experiment.config import resolve
+from mlreduce.experiment.identity import digest
+from mlreduce.experiment.running import perform
 from mlreduce.results.records import Record
-from mlreduce.study.config import resolve
-from mlreduce.study.predicting import predict
 
 FILE = Path(__file__).with_name("study") / "answers.json"
 _DENSE, _SPARSE = "generated-dense", "generated-counts"
@@ -63,23 +65,38 @@ CONFIGS = [
 ]
 
 
-def _answer(job):
+def _answer(name, entries, store):
     """A digest of all that is discrete, and the sum of the confidences, which rounding may move."""
-    predict(job)
     hashed, total = hashlib.sha256(), 0.0
-    for run in job.runs():
-        arrays = Record.load(job.record_path(*run)).arrays
-        for name in sorted(arrays.keys() & {"test_rows", "predictions", "selection"}):
-            hashed.update(arrays[name].astype("<i8").tobytes())
-        total += float(arrays["confidences"].sum())
-    return [f"{job.method} {job.variant} {job.dataset}", hashed.hexdigest()[:12], round(total, 4)]
+    # A ranking's percentages are taken together, fold by fold.
+    for group in [entries] if "percent" in entries[0].names else [[entry] for entry in entries]:
+        for fold in range(group[0].folds):
+            paths = (store.path("predictions", entry.point, fold) for entry in group)
+            records = [Record.load(path).arrays for path in paths]
+            parts = [arrays["predictions"] for arrays in records]
+            parts += [records[0][key] for key in ("selection", "test_rows") if key in records[0]]
+            hashed.update(b"".join(part.astype("<i8").tobytes() for part in parts))
+            total += sum(float(arrays["confidences"].sum()) for arrays in records)
+    return [name, hashed.hexdigest()[:12], round(total, 4)]
+
+
+def _answers(plan):
+    for job in plan.jobs:
+        perform(job, plan.store)
+    lines = defaultdict(list)
+    for entry in plan.wanted:
+        variant = entry.names.get("curve") or entry.names.get("protocol", "cv")
+        lines[f"{entry.method.id} {variant} {entry.point.source.name}"].append(entry)
+    for name, entries in lines.items():
+        key = digest([name, [entry.point.key for entry in entries]])
+        yield key, _answer(name, entries, plan.store)
 
 
 def current():
     with TemporaryDirectory() as scratch, chdir(scratch):
         Path("answers_prototypes.py").write_text(_PROTOTYPES, newline="\n")
         Path("table.csv").write_text(_TABLE, newline="\n")
-        return {job.key: _answer(job) for config in CONFIGS for job in prepared(config).jobs}
+        return dict(each for config in CONFIGS for each in _answers(prepared(config)))
 
 
 def recorded():

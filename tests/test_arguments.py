@@ -116,12 +116,9 @@ def test_the_cause_of_bad_labels_is_named(estimator, labels, message):
 
 @pytest.mark.parametrize("model", [mr.C45(), mr.BinaryRelevance(), mr.LabelPowerset()])
 @pytest.mark.parametrize("fine", [np.linspace(0, 1, 120), np.arange(120) % 10 // 9 / 2])
-def test_a_feature_too_fine_for_the_trees_is_warned_of(model, fine):
-    y = fine > 0.4
-    with pytest.warns(UserWarning, match="split feature 6.*Scale"):
-        model.fit(np.column_stack([X, fine * 1e-5]), y)
-    with warnings.catch_warnings(action="error"):
-        model.fit(np.column_stack([X, fine, np.arange(120) % 2 + 1e-9 * X[:, 0]]), y)
+def test_the_trees_split_a_feature_in_any_unit(model, fine):
+    y, data = fine > 0.4, np.column_stack([X, fine * 1e-5])
+    np.testing.assert_array_equal(model.fit(data, y).predict(data), y)
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])

@@ -7,14 +7,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import mlreduce
+from mlreduce.catalogue import DECLARED
 from mlreduce.citations import SOFTWARE, TESTS, bibtex, dataset_citation, keys
 from mlreduce.datasets.catalogue import catalogue
-from mlreduce.methods import DECLARED
 from mlreduce.paths import PACKAGE, PROJECT
 
 REFERENCES = (PACKAGE / "citations" / "references.bib").read_text(encoding="ascii")
 OURS = re.findall(r"^@\w+\{(.*),", REFERENCES, re.MULTILINE)
-ML_KNN = "Zhang and Zhou, 2007"
+ML_KNN = "zhang2007mlknn"
 PASTED = '@Article{me:2030,\n\ttitle = "50\\% of {X}",  note={me@example.org}}'
 
 
@@ -23,32 +23,21 @@ def is_one_group(entry):
     return depths[-1] == 0 and min(depths[:-1]) > 0
 
 
-def test_every_method_and_dataset_leads_to_entries_of_its_year():
+def test_every_method_and_dataset_cites_entries_that_exist():
     cited = {method.citation for method in DECLARED.values()} - {""}
     for citation in {*cited, *map(dataset_citation, catalogue()), TESTS, SOFTWARE}:
-        found = set(keys(citation))
-        assert found and found <= set(OURS), f"List {citation!r} in references.bib."
-        years = re.findall(r"year = \{(\d+)\}", bibtex([citation]))
-        assert set(years) == set(re.findall(r"\d{4}", citation)), citation
+        assert keys(citation) == citation.split(), f"Add {citation!r} to references.bib."
 
 
 def test_every_entry_is_whole_and_can_be_cited():
-    entries = bibtex(re.findall(r"^% (.*)", REFERENCES, re.MULTILINE)).split("\n\n")
+    entries = bibtex(OURS).split("\n\n")
     assert len(entries) == len(OURS) == REFERENCES.count("@")
     for entry in entries:
         assert is_one_group(entry) and "author = " in entry and "title = " in entry, entry
 
 
-def test_papers_of_the_same_authors_and_year_are_told_apart():
-    assert keys(DECLARED["rus"].citation) == ["charte2015imbalance"]
-    assert keys(dataset_citation("Stackex_chess")) == ["charte2015quinta"]
-    both = "Arnaiz-González, Díez-Pastor, Rodríguez and García-Osorio, 2018"
-    assert keys(f"{both}a") == ["arnaiz2018localsets"]
-    assert keys(f"{both}b") == ["arnaiz2018transformation"]
-
-
 def test_each_entry_is_written_once_and_nothing_gives_none():
-    citations = [ML_KNN, "", dataset_citation("emotions"), "Trohidis et al., 2008", ML_KNN, TESTS]
+    citations = [ML_KNN, "", dataset_citation("emotions"), "trohidis2008emotions", ML_KNN, TESTS]
     assert re.findall(r"@\w+\{(.*),", bibtex(citations)) == [
         "zhang2007mlknn",
         "trohidis2008emotions",
@@ -68,8 +57,7 @@ def test_a_users_entries_are_kept_as_they_are():
 
 
 @given(st.text("{}\\@%$ \nx李", min_size=1).filter(str.strip))
-@example("Zhang et al., 2007")
-@example("Zhang and Li, 2007")
+@example("Zhang and Zhou, 2007")
 @example(f"After {ML_KNN}")
 @example(f"{ML_KNN}; and my own idea")
 @example("@someone on a forum")

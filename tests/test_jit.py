@@ -12,9 +12,9 @@ from filelock import FileLock
 from numba.core.caching import IndexDataCacheFile
 
 from mlreduce.classifiers.trees.pruning import estimated_errors
+from mlreduce.experiment.clock import compile_seconds
 from mlreduce.kernels import cache
 from mlreduce.kernels.compiling import hot_kernel
-from mlreduce.study.clock import compile_seconds
 
 # Each process compiles another signature of one kernel, which is what can mix up numba's index.
 SCRIPT = """

@@ -21,3 +21,13 @@ class Frequent:
     def fit(self, X, Y):
         self.scores_ = np.ravel((X != 0).sum(axis=0))
         return self
+
+
+class Deaf:
+    """It keeps `share`, whatever it is told."""
+
+    def __init__(self, share, keep=0.1):
+        self.share, self.keep = share, keep
+
+    def fit_resample(self, X, Y):
+        return First(self.share).fit_resample(X, Y)

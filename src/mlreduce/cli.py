@@ -43,7 +43,7 @@ def _add_benchmark(command: argparse.ArgumentParser) -> None:
     add("--against", nargs="+", help="ids of rivals; by default those of the same kind")
     add("--metric", help="by default the mean of the three F1s")
     add("--keep", type=float, help="the share at which reducers are compared, such as 0.25")
-    add("--classifier", default="ml-knn", help="after a reducer: ml-knn, vote or linear")
+    add("--classifier", default="ml-knn", help="the id of the one after each reducer")
     add("--output", type=Path, default="report", help="the report's folder (default: report)")
     add("--folder", type=Path, default="results/benchmark", help="where predictions are kept")
     add("--reference", type=Path, help="a folder of scores, in place of the committed one")

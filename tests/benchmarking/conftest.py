@@ -18,7 +18,7 @@ def stored(tmp_path_factory):
     config["ranking"] = {"percents": [10, 50], "holdout_datasets": []}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        return folder / run_study(config, ("method", "ranking", "grid")).results
+        return folder / run_study(config, ("scores", "grid")).store.folder
 
 
 @pytest.fixture

@@ -1,12 +1,10 @@
-import json
-import shutil
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
-from toy_methods import First, Frequent, Labelled
+from toy_methods import Deaf, First, Frequent, Labelled
 
 import mlreduce as mr
 from mlreduce.benchmarking.given import as_spec
@@ -18,7 +16,7 @@ ON = "generated-dense,generated-binary,generated-counts"
 
 
 def fitted(folder):
-    found = folder.glob("results/benchmark/*/*/*/*fold-*.npz")
+    found = folder.glob("results/benchmark/*/*/fold-*.npz")
     return {path: path.stat().st_mtime_ns for path in found}
 
 
@@ -33,8 +31,12 @@ def test_only_the_newcomer_is_fitted_and_on_the_rivals_folds(benchmark, stored, 
     for ours, rival in (("mine", "ml-knn"), ("theirs", "rus")):
         pd.testing.assert_series_equal(of(result.scores, rival), of(committed, rival))
         pd.testing.assert_series_equal(of(result.scores, ours), of(committed, rival))
-    assert not {path.parts[-3] for path in fitted(here)} & {"ml-knn", "rus", "none"}
-    assert "Reused from the reference" in capsys.readouterr().err
+    points = mr.reference("points", "results/benchmark").set_index("point")
+    own = points.loc[
+        list({path.parent.suffix[1:] for path in fitted(here) if "points" in path.parts})
+    ]
+    assert (own["reducer"] + own["classifier"]).str.contains("copy_of|RandomSel").all()
+    assert "Reused or finished (2): ml-knn, rus" in capsys.readouterr().err
 
 
 def test_it_resumes_until_the_method_changes(benchmark, here):
@@ -85,6 +87,54 @@ def test_a_reducer_of_its_own_size_meets_as_many_random_rows(benchmark):
     pd.testing.assert_series_equal(*sizes)
 
 
+@pytest.mark.parametrize("share, controlled", [(0.5, False), (0.8, True)])
+def test_a_reducer_is_compared_at_the_size_that_it_kept(benchmark, share, controlled):
+    result = benchmark({"deaf": Deaf(share)}, against=["random", "k-means"], keep=0.1)
+    kept = 1 - result.scores.groupby("method")["row_reduction"].mean()
+    assert kept["random"] == pytest.approx(0.5, abs=0.02)
+    assert ("random-like-deaf" in kept) == controlled
+    assert kept.get("random-like-deaf", kept["deaf"]) == kept["deaf"]
+    page = result.report("out").read_text(encoding="utf-8")
+    assert f"deaf keeps {share:.0%} of the rows" in page and "Random rows, 10%" not in page
+
+
+def test_rankers_are_followed_by_the_classifier_and_every_table_names_it(benchmark, here):
+    options = {"against": ["all-features"], "datasets": ["generated-binary"]}
+    result = benchmark({"frequent": Frequent()}, classifier="br", **options)
+    alone = benchmark({"trees": mr.BinaryRelevance()}, **options | {"against": "ml-knn"})
+    found, expected = (
+        of(each.scores, name, "hamming_loss")
+        for each, name in ((result, "all-features"), (alone, "trees"))
+    )
+    pd.testing.assert_series_equal(found, expected)
+    result.report("out")
+    tables = list(here.glob("out/tables/[a-z]*"))
+    assert len(tables) == 6
+    assert all("followed by BR" in path.read_text(encoding="utf-8") for path in tables)
+
+
+@pytest.mark.parametrize("name", ["report/article.tex", "proj/labels.csv"])
+def test_no_file_of_the_users_is_replaced(stored, here, name):
+    (here / name).parent.mkdir()
+    (here / name).write_text("mine")
+    with pytest.raises(SystemExit, match=f"{name} was not written by"):
+        command(EXAMPLE, stored, "--folder", "proj")
+    assert (here / name).read_text() == "mine" and not list(here.rglob("fold-*"))
+
+
+def test_a_report_is_replaced_until_it_is_edited(benchmark, here):
+    result = benchmark({"mine": mr.MLkNN(k=1)}, datasets=["generated-dense"], against=["ml-knn"])
+    result.report("out")
+    # As an earlier release left it.
+    for ledger in here.glob("out/**/.mlreduce-files"):
+        ledger.unlink()
+    result.report("out", "hamming_loss")
+    (here / "out" / "article.tex").write_text("edited")
+    with pytest.raises(mr.InputError, match="article.tex was not written by"):
+        result.report("out")
+    assert "Hamming loss" in (here / "out" / "tables" / "tests.md").read_text(encoding="utf-8")
+
+
 def test_a_ranker_meets_rankers(benchmark, here):
     result = benchmark({"frequent": Frequent()}, against=["acc2-br", "all-features"], keep=0.5)
     assert set(result.scores["percent"]) == {10, 50, 100}
@@ -117,12 +167,10 @@ def test_the_report_counts_the_newcomers_wins_and_keeps_names_as_text(benchmark,
 @pytest.mark.parametrize(
     "methods, options, message",
     [
-        ({"mine": First()}, {"folds": 5}, "different folds"),
-        ({"mine": First()}, {"seed": 1}, "different folds"),
         ({"mine": First()}, {"against": ["acc2-br"]}, "Rankers are compared with rankers"),
         ({"mine": First()}, {"against": ["forest"]}, "Choose from: ml-knn"),
         ({"mine": First()}, {"keep": 10}, "keep is a share"),
-        ({"mine": First()}, {"classifier": "br"}, "classifier of the grid"),
+        ({"mine": First()}, {"classifier": "bbr"}, "Did you mean 'br'"),
         ({"mine": First()}, {"datasets": ["generated-dense", "flags"]}, "flags is not on disk"),
         ({"rus": First()}, {}, "built-in"),
         ({"mine": "rus"}, {}, "is no method"),
@@ -135,13 +183,11 @@ def test_what_cannot_be_compared_is_refused(benchmark, here, methods, options, m
     assert not fitted(here)
 
 
-def test_another_copy_of_a_dataset_is_refused(benchmark, stored, here):
-    other = shutil.copytree(stored, here / "other", ignore=shutil.ignore_patterns("*.npz"))
-    facts = json.loads((other / "study.json").read_text(encoding="utf-8"))
-    facts["provenance"]["checksums"]["generated-dense"] = {"dense.arff": "0" * 64}
-    (other / "study.json").write_text(json.dumps(facts), encoding="utf-8")
-    with pytest.raises(mr.InputError, match="not the one behind the rivals' scores"):
-        benchmark({"mine": First()}, reference=other)
+@pytest.mark.parametrize("options", [{"folds": 2}, {"seed": 1}])
+def test_on_other_folds_the_rivals_are_fitted_too(benchmark, stored, options):
+    scores = benchmark({"mine": mr.MLkNN()}, against=["ml-knn"], **options).scores
+    pd.testing.assert_series_equal(of(scores, "ml-knn"), of(scores, "mine"))
+    assert not of(scores, "ml-knn").equals(of(mr.reference(folder=stored), "ml-knn"))
 
 
 def command(file, stored, *further):
@@ -154,7 +200,7 @@ def test_the_tutorial_reaches_its_report(stored, here, capsys):
     assert EXAMPLE.read_text(encoding="utf-8").partition("\n\n")[2] in manual
     command(EXAMPLE, stored)
     shown = capsys.readouterr()
-    assert "To fit (6 jobs): MyKMeans\n" in shown.err and len(shown.err.splitlines()) < 15
+    assert "To fit (1): MyKMeans\n" in shown.err and len(shown.err.splitlines()) < 15
     assert "k-means, 10%" in shown.out
     page = (here / "report" / "index.html").read_text(encoding="utf-8")
     assert page.count("<img") == page.count("<table") == 2

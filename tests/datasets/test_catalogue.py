@@ -1,4 +1,5 @@
 import csv
+import re
 import zipfile
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import mlreduce as mr
+from mlreduce.citations import bibtex
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.characteristics import characteristics
 from mlreduce.datasets.convert import convert_catalogued
@@ -58,7 +60,9 @@ def test_the_manual_credits_every_dataset():
     manual = (PROJECT / "docs" / "datasets.md").read_text(encoding="utf-8")
     for name, entry in CATALOGUE.items():
         assert f"| {name} | {entry.instances:,} | {entry.inputs:,} | {entry.labels} |" in manual
-        assert entry.credit in manual
+        row = manual.partition(f"| {name} | ")[2].partition("\n")[0]
+        years = re.findall(r"year = \{(\d+)\}", bibtex([entry.citation]))
+        assert years and all(f", {year}" in row for year in years), name
 
 
 # A ResourceWarning may come from what any earlier test left to the garbage collector.

@@ -11,7 +11,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import mlreduce as mr
-from mlreduce.methods import reducer
+from mlreduce.catalogue import reducer
 from mlreduce.sizes import training_bytes
 
 

@@ -7,9 +7,9 @@ from pkgutil import resolve_name
 
 import pytest
 
+from mlreduce.experiment.plan import Plan
 from mlreduce.paths import PROJECT
 from mlreduce.results.tables import COLUMNS
-from mlreduce.study.plan import Plan
 
 OLD = Path(__file__).with_name("study") / "results" / "old"
 NAMES = """
@@ -21,7 +21,7 @@ NAMES = """
 METHODS = """
 ml-knn ml-knn-paris ml-knn-paris-lk ml-knn-is coop hdlsbo rus br br-paris cc cc-paris lp rakel-d
 rakel-o mlaram hdlssm mlenn edited-knn acc2-br acc2-lp ig-br ig-lp relieff-br relieff-lp
-ml-knn-tuned ml-knn-paris-initial ml-knn-random ml-knn-paris-at-lk ml-knn-paris-at-trees
+ml-knn-tuned ml-knn-paris-initial ml-knn-random
 ml-knn-paris-selected ml-knn-is-all ml-knn-skmultilearn all-features random-ranking compact-ml-knn
 compact-random compact-euclidean compact-untuned compact-all-rows ml-knn-paris-auto
 ml-knn-paris-lk-per-label br-paris-per-label
@@ -40,8 +40,8 @@ def test_every_method_id_and_config_key_gives_its_jobs(tmp_path, monkeypatch):
     config |= {"mirror": ".", "data_folder": "d", "finished_only": True, "threads": 2}
     config |= {"reuse": str(OLD), "base_learner": {"class": "sklearn.tree.DecisionTreeClassifier"}}
     plan = Plan(config | {"methods": METHODS.split()})
-    assert {job.method for job in plan.jobs} == set(METHODS.split())
-    reused = {job.method for job in plan.jobs if plan.is_reused(job)}
+    assert {entry.method.id for entry in plan.wanted} == set(METHODS.split())
+    reused = {entry.method.id for entry in plan.wanted if plan.reused.row(entry, 0)}
     assert "ml-knn" in reused
     assert "br" not in reused
 
@@ -55,4 +55,4 @@ def test_the_targets_remain():
 @pytest.mark.parametrize("name", sorted(path.name for path in OLD.glob("*.csv")))
 def test_the_columns_keep_their_places(name):
     released = (OLD / name).read_text(encoding="utf-8").partition("\n")[0].split(",")
-    assert COLUMNS[name][: len(released)] == released
+    assert COLUMNS[Path(name).stem][: len(released)] == released

@@ -12,7 +12,7 @@ from mlreduce.papers.paris.sets import PARIS_FORMS
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import COLUMNS, load_study
 from mlreduce.results import storage
-from mlreduce.results.tables import REQUIRED, stem
+from mlreduce.results.tables import REQUIRED
 
 # id: label, role, budget, lead in every F1, reduction
 METHODS = {
@@ -39,8 +39,6 @@ METHODS = {
     "ml-knn-random": ("ML-kNN(random rows)", "control", None, -0.05, 0.8),
     "ml-knn-paris-selected": ("PARIS, selected counts", "control", 5000, -0.05, 0.9),
     "ml-knn-is-all": ("IS, all counts", "control", 5000, 0.02, 0.8),
-    "ml-knn-paris-at-lk": ("PARIS, LK's budget", "control", 500, 0.06, 0.89),
-    "ml-knn-paris-at-trees": ("PARIS, trees' budget", "control", 250, 0.05, 0.89),
     "ml-knn-skmultilearn": ("ML-kNN(scikit-multilearn)", "control", None, 0, 0),
     "linear": ("Linear", "baseline", None, 0.2, 0),
     "compact-ml-knn": ("Compact ML-kNN", "beyond", None, 0.15, 0.75),
@@ -87,7 +85,7 @@ def _scores(rng, level, method):
 
 
 def _frames(rng, datasets, methods, curves, holdouts):
-    rows = {name: [] for name in map(stem, REQUIRED)}
+    rows = {name: [] for name in REQUIRED}
     shapes = SHAPES.set_index("dataset")
     for number, dataset in enumerate(datasets):
         level, small = rng.uniform(0.25, 0.7), number < 8
@@ -122,7 +120,7 @@ def _frames(rng, datasets, methods, curves, holdouts):
                         [dataset, ranker, protocol, fold, percent, *metrics]
                     )
     # The rankers have only the columns that every format has.
-    columns = COLUMNS | {"ranking_scores": REQUIRED["ranking_scores.csv"]}
+    columns = COLUMNS | {"ranking_scores": REQUIRED["ranking_scores"]}
     return {name: pd.DataFrame(rows[name], columns=columns[name]) for name in rows}
 
 
@@ -144,13 +142,12 @@ def write_scores(
     frames = _frames(rng, datasets, methods, curves, holdouts)
     unfinished, counts = [], {}
     folder.mkdir(parents=True, exist_ok=True)
-    stages = {"scores": "method", "ranking_scores": "ranking", "curves": "curve"}
     for name, frame in frames.items():
-        if name in stages and len(frame):
+        if name in ("scores", "ranking_scores", "curves") and len(frame):
             jobs = frame.groupby(["dataset", "method"])
             lost = rng.random(jobs.ngroups) < holes
             unfinished += [
-                {"stage": stages[name], "dataset": dataset, "method": method}
+                {"table": name, "dataset": dataset, "method": method}
                 for dataset, method in jobs.size().index[lost]
             ]
             measures = frame.columns[frame.columns.get_loc("fold") + 1 :].difference(["percent"])

@@ -6,7 +6,7 @@ from report.synthetic import METHODS, STUDIES, configured, only, write_scores
 
 from mlreduce.report import notes, outputs
 from mlreduce.report.__main__ import main
-from mlreduce.report.build import build_report, make, write_output, write_report
+from mlreduce.report.build import build_report, make, write_item, write_report
 from mlreduce.report.figures import style
 from mlreduce.report.page import gather, single_page
 from mlreduce.report.site import pages
@@ -91,7 +91,7 @@ def test_a_single_page_shows_made_outputs_as_text(built):
 def test_redrawing_gives_the_same_bytes(built, tmp_path):
     study = load_study(built.parent / "scores")
     for name in ("paris_fig14_gain_inputs", "verdicts_checks"):
-        for suffix, content in write_output(study, name, tmp_path).files.items():
+        for suffix, content in write_item(study, name, tmp_path).files.items():
             assert content == (built / outputs.OUTPUTS[name].file(suffix)).read_bytes()
 
 

@@ -3,7 +3,7 @@ import re
 import subprocess
 import sys
 
-from mlreduce.methods import DECLARED
+from mlreduce.catalogue import DECLARED
 from mlreduce.paths import PACKAGE
 
 NEW_PAPER = """

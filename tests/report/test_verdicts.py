@@ -88,14 +88,9 @@ def test_the_budget_curve_is_paired_by_fold(study):
 
 
 def test_two_searches_are_compared_at_equal_budgets(study):
-    assert judged(study, "PARIS 3c")[0].measured.methods == (
-        "ml-knn-paris-at-lk",
-        "ml-knn-paris-lk",
-    )
-    without = replace(study, scores=study.scores.query("method != 'ml-knn-paris-at-lk'"))
-    on_the_curve = judged(without, "PARIS 3c")[0].measured
+    on_the_curve = judged(study, "PARIS 3c")[0].measured
     assert (on_the_curve.budget, on_the_curve.effect.n) == (10000, 8)
-    assert verdict(replace(without, curves=study.curves.iloc[:0]), "PARIS 3c") == INCONCLUSIVE
+    assert verdict(replace(study, curves=study.curves.iloc[:0]), "PARIS 3c") == INCONCLUSIVE
 
 
 def test_a_planted_trend_is_found_in_its_direction(study):

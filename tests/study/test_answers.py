@@ -1,7 +1,7 @@
 import answers
 import pytest
 
-from mlreduce.methods import DECLARED
+from mlreduce.catalogue import DECLARED
 
 
 @pytest.mark.filterwarnings("ignore:.*missing values")
@@ -13,5 +13,5 @@ def test_answers_change_only_with_a_version():
         for key, (name, digest, total) in current.items()
         if key in recorded and recorded[key][1:] != [digest, pytest.approx(total, rel=1e-4)]
     ]
-    assert not changed, "These answers have changed. Raise the versions in mlreduce/methods/."
+    assert not changed, "These answers have changed. Raise VERSIONS in mlreduce/catalogue/."
     assert current.keys() == recorded.keys(), "Record the new keys: python tests/answers.py"

@@ -7,29 +7,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
-from studies import prepared, run_study, timeless
+from studies import fitted, folds_of, prepared, run_study, timeless
 
 import mlreduce as mr
+from mlreduce.catalogue import DECLARED
 from mlreduce.datasets.generated import generate
+from mlreduce.experiment import converting
+from mlreduce.experiment.clock import clock
+from mlreduce.experiment.collect import collect
+from mlreduce.experiment.fitting import pickled_bytes, predict_fold, reduce_fold
+from mlreduce.experiment.folds import TEST, TRAIN, UNUSED, Fold, split, write_folds
+from mlreduce.experiment.plan import Plan
+from mlreduce.experiment.point import Point, Protocol
+from mlreduce.experiment.running import perform
 from mlreduce.kernels.compiling import inline
-from mlreduce.methods import DECLARED
 from mlreduce.results import storage
 from mlreduce.results.records import Record
 from mlreduce.results.tables import COLUMNS, read_rows
-from mlreduce.study import job as job_module
-from mlreduce.study import sources
-from mlreduce.study.clock import clock
-from mlreduce.study.collect import collect
-from mlreduce.study.folds import TEST, TRAIN, UNUSED, load_folds, split, write_folds
-from mlreduce.study.plan import Plan
-from mlreduce.study.predicting import predict, predict_fold
-from mlreduce.study.reducing import pickled_bytes, reduce_fold
-from mlreduce.study.scoring import score
-from mlreduce.study.training import Fold, folds_of
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 CONFIG = {"study": "demo", "datasets": "generated-binary", "methods": "ml-knn-paris"}
-PROTOCOL = {"kind": "cv", "folds": 4, "seed": 0, "stratified": False, "drop_unlabelled": False}
+PROTOCOL = Protocol("cv", folds=4, seed=0)
 MINE = """
 import numpy as np
 from imblearn.pipeline import make_pipeline
@@ -54,6 +52,25 @@ class Relabelled(FirstRows):
 def pipeline(tells):
     return make_pipeline(FirstRows(tells=tells), mr.MLkNN())
 
+class Centring:
+    def __init__(self, in_place):
+        self.in_place = in_place
+
+    def fit(self, X, Y):
+        self.mu = X.mean(axis=0) + 5
+        self.model = mr.MLkNN().fit(X - self.mu, Y)
+
+    def _centred(self, X):
+        X = X if self.in_place else X.copy()
+        X -= self.mu
+        return X
+
+    def predict(self, X):
+        return self.model.predict(self._centred(X))
+
+    def predict_proba(self, X):
+        return self.model.predict_proba(self._centred(X))
+
 class Bare:
     def fit(self, X, Y):
         self.answer = lambda rows: np.zeros((rows, Y.shape[1]))
@@ -75,16 +92,13 @@ def scores_of(own, others=(), **changes):
     return by_method
 
 
-def times(folder="results"):
-    return {path: path.stat().st_mtime_ns for path in Path(folder).rglob("fold-*.npz")}
-
-
 def test_scores_come_from_the_saved_answers_of_the_librarys_estimator():
-    job = run_study(CONFIG).jobs[0]
-    row, fold = read_rows(Path("results/demo/scores.csv"))[1], folds_of(job)[1]
+    plan = run_study(CONFIG)
+    point = plan.entries[0].point
+    row, fold = read_rows(Path("results/demo/scores.csv"))[1], folds_of(plan, point)[1]
     X, Y, test = fold.parts()
     paris = mr.PARIS(max_evaluations=600, random_state=fold.seed).fit(X, Y)
-    arrays = Record.load(job.record_path(0, 1)).arrays
+    arrays = Record.load(plan.store.path("predictions", point, 1)).arrays
     np.testing.assert_array_equal(arrays["confidences"], paris.predict_proba(test))
     np.testing.assert_array_equal(arrays["selection"], paris.selection_)
     truth = fold.data.Y[fold.roles == TEST]
@@ -92,27 +106,24 @@ def test_scores_come_from_the_saved_answers_of_the_librarys_estimator():
     expected |= {"reduction": paris.reduction_, "evaluations": 600}
     assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-6)
     assert int(row["model_bytes"]) == pytest.approx(len(pickle.dumps(paris.estimator_)), rel=0.1)
-    assert list(row) == COLUMNS["scores.csv"]
+    assert list(row) == COLUMNS["scores"]
     assert all(row.values())
 
 
 def test_a_new_version_of_a_metric_refits_nothing(monkeypatch):
     run_study(CONFIG)
-    before = times()
-    monkeypatch.setitem(job_module.METRIC_VERSIONS, "coverage", 2)
-    changed = replace(mr.metrics.METRICS["coverage"], function=lambda *_: 7.0)
+    before = fitted()
+    changed = replace(mr.metrics.METRICS["coverage"], function=lambda *_: 7.0, version=2)
     monkeypatch.setitem(mr.metrics.METRICS, "coverage", changed)
     run_study(CONFIG)
     assert {row["coverage"] for row in timeless("results/demo/scores.csv")} == {"7.0"}
-    assert times() == before
+    assert fitted() == before
 
 
 def test_one_reduction_serves_every_classifier():
     own = {name: {"reducer": "rus", "classifier": name[4:]} for name in ("rus-ml-knn", "rus-br")}
     scores = scores_of(own, ["rus", "br"], datasets="generated-dense")
-    assert len(times("results/demo/reductions")) == 3
-    for each in (*scores["rus"], *scores["rus-ml-knn"]):
-        del each["model_bytes"]
+    assert len(fitted("results/demo/reductions")) == 3
     assert scores["rus-ml-knn"] == scores["rus"]
     assert [row["reduction"] for row in scores["rus-br"]] == ["0.1"] * 3
     assert [row["auc_micro"] for row in scores["rus-br"]] != [r["auc_micro"] for r in scores["br"]]
@@ -146,7 +157,7 @@ def test_a_ranker_in_front_of_a_classifier_is_a_point_of_its_ranking():
     ranked = timeless("results/demo/ranking_scores.csv")
     at_30 = [row for row in ranked if (row["percent"], row["protocol"]) == ("30", "cv")]
     assert [row["ranking_loss"] for row in at_30] == [row["ranking_loss"] for row in scores["top"]]
-    assert len(list(Path("results/demo/reductions/acc2-br").glob("*.cv.*"))) == 1
+    assert len(list(Path("results/demo/reductions").glob("*"))) == len(["cv", "holdout"])
 
 
 def test_a_wrapper_searches_with_the_classifier_that_it_is_given():
@@ -168,12 +179,22 @@ def test_what_is_unknown_is_a_hole():
     assert first["bare"]["f1"] == "0.0"
 
 
+@pytest.mark.parametrize("reducer", [None, "rus"])
+def test_each_call_of_a_method_gets_its_own_rows(reducer):
+    own = {f"c{i}": {"class": "mine.Centring", "args": {"in_place": bool(i)}} for i in range(2)}
+    after = {f"r{name}": {"reducer": reducer, "classifier": name} for name in own if reducer}
+    scores = scores_of(own | after, datasets="generated-dense")
+    copied, in_place = ([row["ranking_loss"] for row in scores[name]] for name in after or own)
+    assert in_place == copied != [""] * 3
+
+
 def test_a_forests_confidences_are_those_of_the_positive_class():
     data = generate("generated-dense")
     data.Y[:, 0], data.Y[:, 1] = 0, 1
-    fold = Fold(0, data, split(data.Y, PROTOCOL)[0], 0)
+    fold = Fold(0, data, split(data.Y, PROTOCOL, 0)[0], 0, PROTOCOL)
     forest = {"class": "sklearn.ensemble.RandomForestClassifier", "args": {"n_estimators": 5}}
-    found = predict_fold(replace(DECLARED["br"], estimator=forest), fold).arrays["confidences"]
+    point = Point.of(None, PROTOCOL, replace(DECLARED["br"], estimator=forest), None)
+    found = predict_fold(point, fold).arrays["confidences"]
     X, Y, test = fold.parts()
     expected = RandomForestClassifier(5, random_state=0).fit(X, Y).predict_proba(test)[2][:, 1]
     np.testing.assert_array_equal(found[:, :3], [[0, 1, chance] for chance in expected])
@@ -192,12 +213,13 @@ def test_the_clock_stands_still_while_compiling():
 
 def test_repeats_add_folds_and_keep_the_first():
     once = scores_of({}, ["rus"])["rus"]
-    before = times()
+    before = fitted()
     twice = scores_of({}, ["rus"], repeats=2)["rus"]
     assert [row["fold"] for row in twice] == list("012345")
     assert twice[:3] == once
-    assert before.items() < times().items()
-    roles = load_folds(Path(prepared(CONFIG | {"repeats": 2}).jobs[0].folds))
+    assert before.items() < fitted().items()
+    plan = prepared(CONFIG | {"repeats": 2})
+    roles = np.array([fold.roles for fold in folds_of(plan, plan.entries[0].point)])
     assert ((roles == TEST).reshape(2, 3, -1).sum(axis=1) == 1).all()
     assert len(np.unique(roles, axis=0)) == 6
 
@@ -209,14 +231,14 @@ def test_large_folds_cut_only_named_methods_on_large_datasets():
     changes = {"own_datasets": own, "datasets": list(own), "large_folds": {"rus": 1}}
     scores = scores_of({}, ["rus", "ml-knn"], **changes)
     sized = Plan(CONFIG | changes | {"methods": "ml-knn-random", "large_folds": {"ml-knn-is": 1}})
-    assert [len(job.runs()) for job in sized.jobs] == [1, 3, 1, 3]
+    assert [entry.folds for entry in sized.wanted] == [1, 3, 1, 3]
     assert [row["dataset"] for row in scores["rus"]] == ["large", "under", "under", "under"]
     assert len(scores["ml-knn"]) == 6
 
 
 def test_label_noise_disturbs_training_labels_only():
-    job = run_study(CONFIG | {"methods": "ml-knn", "label_noise": 0.4}).jobs[0]
-    fold, clean = folds_of(job)[0], generate("generated-binary").Y
+    plan = run_study(CONFIG | {"methods": "ml-knn", "label_noise": 0.4})
+    fold, clean = folds_of(plan, plan.entries[0].point)[0], generate("generated-binary").Y
     noisy, true = fold.parts()[1], clean[fold.roles == TRAIN]
     assert 0.2 < (noisy != true).any(axis=1).mean() <= 0.4
     assert sorted(noisy.tolist()) == sorted(true.tolist())
@@ -226,51 +248,53 @@ def test_label_noise_disturbs_training_labels_only():
 
 
 def test_a_full_disk_or_a_damaged_record_costs_one_fold(monkeypatch):
-    job = prepared(CONFIG | {"methods": "br"}).jobs[0]
+    plan = prepared(CONFIG | {"methods": "br", "readings": {"methods": []}})
+    (job,), first = plan.jobs, plan.store.path("predictions", plan.entries[0].point, 0)
     save = np.savez_compressed
 
     def fill_the_disk(path, **arrays):
-        if len(times()) == 2:
+        if len(fitted()) == 2:
             path.write_bytes(b"PK")
             raise OSError(errno.ENOSPC, "No space left on device")
         save(path, **arrays)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(np, "savez_compressed", fill_the_disk)
-        predict(job)
-    assert {path.name for path in Path(job.folder).iterdir()} == {"fold-0.npz", "fold-1.npz"}
-    whole = Record.load(job.record_path(0, 0)).arrays["confidences"]
-    job.record_path(0, 0).write_bytes(b"PK")
-    before = times()
-    predict(job, threads=2)
-    assert {path.name for path, _ in times().items() & before.items()} == {"fold-1.npz"}
-    np.testing.assert_array_equal(Record.load(job.record_path(0, 0)).arrays["confidences"], whole)
+        perform(job, plan.store)
+    assert {path.name for path in first.parent.iterdir()} == {"fold-0.npz", "fold-1.npz"}
+    whole = Record.load(first).arrays["confidences"]
+    first.write_bytes(b"PK")
+    before = fitted()
+    perform(job, plan.store, threads=2)
+    assert {path.name for path, _ in fitted().items() & before.items()} == {"fold-1.npz"}
+    np.testing.assert_array_equal(Record.load(first).arrays["confidences"], whole)
 
 
 def test_records_of_other_folds_are_not_resumed():
-    job = run_study(CONFIG).jobs[0]
-    before = times()
-    write_folds(job.source.converted, job.protocol | {"seed": 1}, 1, job.folds)
-    predict(job)
-    assert not times().items() & before.items()
+    plan = run_study(CONFIG)
+    before, point = fitted(), plan.entries[0].point
+    write_folds(point.source, replace(point.protocol, seed=1), plan.store.folds(point))
+    for job in plan.jobs:
+        perform(job, plan.store)
+    assert not fitted().items() & before.items()
 
 
 def test_results_of_another_conversion_are_neither_scored_nor_gathered(monkeypatch):
     plan = run_study(CONFIG)
     data = generate("generated-binary")
-    monkeypatch.setattr(sources, "generate", lambda _: replace(data, Y=1 - data.Y))
-    sources.convert(plan.jobs[0].source, plan.config)
-    for step, argument in ((score, plan.jobs[0]), (collect, plan)):
-        with pytest.raises(mr.InputError, match="another conversion"):
-            step(argument)
+    monkeypatch.setattr(converting, "generate", lambda _: replace(data, Y=1 - data.Y))
+    converting.convert(plan.sources["generated-binary"], plan.config)
+    with pytest.raises(mr.InputError, match="another conversion"):
+        collect(plan)
 
 
 def test_a_job_refuses_code_that_changed_since_it_was_planned():
     Path("mine.py").write_text(MINE)
-    job = prepared(CONFIG | {"own_methods": {"a": {"class": "mine.Bare"}}, "methods": "a"}).jobs[0]
+    plan = prepared(CONFIG | {"own_methods": {"a": {"class": "mine.Bare"}}, "methods": "a"})
+    (job,) = plan.jobs
     Path("mine.py").write_text(MINE + "\nCHANGED = 1")
     with pytest.raises(mr.InputError, match="changed during the run"):
-        predict(job)
+        perform(job, plan.store)
 
 
 def test_a_newer_format_is_refused(monkeypatch):
@@ -283,11 +307,11 @@ def test_a_newer_format_is_refused(monkeypatch):
 
 @pytest.mark.parametrize("stratified", [False, True])
 def test_sweeps_never_see_the_first_test_fold(stratified):
-    Y, protocol = generate("generated-dense").Y, PROTOCOL | {"stratified": stratified}
-    outer, (inner,) = split(Y, protocol), split(Y, protocol | {"kind": "inner"})
+    Y, protocol = generate("generated-dense").Y, replace(PROTOCOL, stratified=stratified)
+    outer, (inner,) = split(Y, protocol, 0), split(Y, replace(protocol, split="inner"), 0)
     assert ((outer == TEST).sum(axis=0) == 1).all()
     np.testing.assert_array_equal(inner == UNUSED, outer[0] == TEST)
-    dropped = split(Y, protocol | {"drop_unlabelled": True})[0] == UNUSED
+    dropped = split(Y, replace(protocol, drop_unlabelled=True), 0)[0] == UNUSED
     np.testing.assert_array_equal(dropped, ~Y.any(axis=1))
 
 
@@ -295,12 +319,13 @@ def test_sweeps_never_see_the_first_test_fold(stratified):
 def test_no_test_row_influences_a_ranking_a_selection_or_an_imputed_value(name):
     data = generate("generated-dense")
     data.X[::7, 0] = np.nan
-    roles = split(data.Y, PROTOCOL)[0]
+    roles = split(data.Y, PROTOCOL, 0)[0]
+    point = Point.of(None, PROTOCOL, DECLARED[name], None)
 
     def learnt(changed):
         X, Y = data.X.copy(), data.Y.copy()
         X[changed], Y[changed] = 50 * X[changed] + 9, 1 - Y[changed]
-        arrays = reduce_fold(DECLARED[name], Fold(0, replace(data, X=X, Y=Y), roles, 0)).arrays
+        arrays = reduce_fold(point, Fold(0, replace(data, X=X, Y=Y), roles, 0, PROTOCOL)).arrays
         return arrays.get("history", arrays.get("feature_scores"))
 
     np.testing.assert_array_equal(learnt(roles == TEST), learnt([]))

@@ -3,25 +3,25 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from mlreduce.catalogue import VERSIONS
+from mlreduce.catalogue.specs import build
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.errors import InputError
-from mlreduce.methods import DECLARED
-from mlreduce.methods.specs import build
+from mlreduce.experiment.converting import convert
+from mlreduce.experiment.plan import Plan
 from mlreduce.paths import PROJECT
-from mlreduce.study.plan import Plan
-from mlreduce.study.scheduling import job_memory_mb, job_minutes, predicting_rules, reducing_rules
-from mlreduce.study.sources import convert
+from mlreduce.workflow.graph import Graph
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
 
 def outputs(**config):
-    return {job.output: job.method for job in Plan({"study": "demo", **config}).jobs}
+    return {one.point.key: one.method.id for one in Plan({"study": "demo", **config}).wanted}
 
 
 @pytest.mark.parametrize(
@@ -38,6 +38,9 @@ def outputs(**config):
         ({"own_methods": {"a": {"class": "sklearn.svm.SVCC"}}}, "Did you mean 'SVC'"),
         ({"own_methods": {"a": {"class": "absent.Thing"}}}, "Cannot import absent"),
         ({"own_methods": {"br": {"class": "sklearn.svm.SVC"}}}, "built-in name"),
+        ({"own_methods": {"linear": {"class": "sklearn.svm.SVC"}}}, "built-in name"),
+        ({"experiments": {"grid": {"method": "br"}}}, "Config key experiments"),
+        ({"experiments": {"x": {"axis": {}}}}, "Did you mean 'axes'"),
         ({"own_datasets": {"a": {"path": "absent.csv"}}, "datasets": "a"}, "absent.csv: No such"),
         ({"curves": {"alpha": {"parameter": "alhpa"}}}, "Did you mean 'alpha'"),
         ({"development_datasets": ["yaest"]}, "Did you mean 'yeast'"),
@@ -67,6 +70,23 @@ def outputs(**config):
 def test_a_bad_config_is_refused_with_its_cause(config, message):
     with pytest.raises(InputError, match=message):
         Plan(config)
+
+
+@pytest.mark.parametrize(
+    "experiment, message",
+    [
+        ({"axes": {"keep": [0.5]}}, "names no `method`"),
+        ({"axes": {"method": ["bbr"]}}, "Did you mean 'br'"),
+        ({"method": "ml-knn", "axes": {"kk": [1]}}, "argument of MLkNN"),
+        ({"method": "rus", "axes": {"keep": [5]}}, "experiments.x.keep"),
+        ({"method": "br", "axes": {"folds": [1]}}, "folds"),
+        ({"method": "br", "axes": {"split": ["half"]}}, "split"),
+        ({"method": "acc2-br"}, "needs `keep`"),
+    ],
+)
+def test_a_bad_experiment_is_refused_with_its_cause(experiment, message):
+    with pytest.raises(InputError, match=message):
+        Plan({"study": "demo", "experiments": {"x": experiment}}, ["x"])
 
 
 def test_text_from_the_command_line_means_the_same_as_yaml():
@@ -104,7 +124,7 @@ def test_own_methods_get_their_arguments_as_scikit_learn_needs_them():
         "tenth": {"class": "mlreduce.CompactMLkNN", "args": {"keep": 0.1}},
     }
     settings = {"logistic": {"class_weight": {0: 1, 1: 5}}}
-    methods = Plan({"study": "demo", "own_methods": own, "settings": settings}).registry
+    methods = Plan({"study": "demo", "own_methods": own, "settings": settings}).methods
     logistic = build(methods["logistic"].estimator).estimator
     assert (logistic.tol, logistic.class_weight) == (0.001, {0: 1, 1: 5})
     assert build(methods["tenth"].estimator).keep == 0.1
@@ -157,21 +177,37 @@ def test_a_missing_dataset_is_named_and_the_others_run():
     assert plan.missing["flags"] in plan.summary()
 
 
-def test_the_standard_study_has_45_datasets_and_a_rule_for_each_method():
-    plan = Plan({})
+@pytest.fixture
+def graph_of(monkeypatch):
+    monkeypatch.setenv("MLREDUCE_RUN", "test")
+    return lambda **config: Graph(config, lambda: ["all"])
+
+
+def test_the_standard_study_has_45_datasets_and_a_rule_for_each_method(graph_of):
+    graph = graph_of()
+    plan = graph.plan
     assert (len(plan.sources), list(plan.missing)) == (44, ["IMDB-ECC-F"])
-    assert {name.replace("-", "_") for name in plan.methods} <= set(predicting_rules(plan))
-    assert {"reduce_rus", "reduce_acc2_br"} <= set(reducing_rules(plan))
-    searches = ("ml-knn-paris", "ml-knn-paris-lk", "coop", "ml-knn-is")
-    assert {plan.registry[m].budget for m in searches} == {10_000}
-    assert Plan({"study": "full"}).registry["cc-paris"].budget == 10_000
+    assert {name.replace("-", "_") for name in plan.chosen} <= set(graph.rules)
+    assert {"reduce_rus", "reduce_acc2_br"} <= set(graph.rules)
+    searches = ("ml-knn-paris", "ml-knn-paris-lk", "coop", "ml-knn-is", "cc-paris")
+    assert {plan.methods[m].budget for m in searches} == {10_000}
 
 
-def test_resources_grow_with_the_dataset_and_on_a_retry():
-    plan = Plan({"datasets": "flags,delicious", "methods": "br-paris"})
-    small, large = plan.jobs[:2]
-    for size in (job_memory_mb, job_minutes):
+def test_resources_grow_with_the_dataset_and_on_a_retry(graph_of):
+    graph = graph_of(datasets="flags,delicious", methods="br-paris", curves=None)
+    jobs = {job.point.source.name: job for job in graph.plan.jobs if job.step == "reduction"}
+    small, large = (SimpleNamespace(job=j.key, key=j.point.source.key) for j in jobs.values())
+    for size in (graph.memory_mb, graph.minutes):
         assert size(small, 1, 1) < size(large, 1, 1) < size(large, 1, 2)
+    # Measured: converting flags takes 278 MB, and each of two Snakemakes about 130 MB.
+    assert graph.convert_mb(small, 1) > 278 + 2 * 130
+
+
+def test_only_our_own_code_runs_on_threads(graph_of):
+    own = {"svm": {"class": "sklearn.svm.LinearSVC"}}
+    graph = graph_of(datasets="delicious", methods="svm,ml-knn-paris", own_methods=own, curves=None)
+    threads = {job.rule: graph.threads(SimpleNamespace(job=job.key)) for job in graph.plan.jobs}
+    assert threads["own_svm"] == 1 < threads["reduce_ml_knn_paris"]
 
 
 def test_more_datasets_or_methods_change_no_job():
@@ -189,7 +225,7 @@ def test_a_raised_version_changes_its_method_and_those_built_from_it(monkeypatch
         "mine": {"class": "mlreduce.ClassifierChain"},
     }
     before = outputs(own_methods=own)
-    monkeypatch.setitem(DECLARED, "cc", replace(DECLARED["cc"], version=DECLARED["cc"].version + 1))
+    monkeypatch.setitem(VERSIONS, "ClassifierChain", 99)
     after = outputs(own_methods=own)
     assert {after[path] for path in after.keys() - before.keys()} == {"cc", "cc-paris", *own}
 
@@ -211,20 +247,8 @@ def test_our_source_text_and_its_place_change_no_job(in_scratch):
     for file in (in_scratch / "src").rglob("*.py"):
         file.write_text(f"{file.read_text()}\n\ndef unused():\n    return 1\n")
     script = """
-from mlreduce.study.plan import Plan
-for job in Plan({"study": "demo"}).jobs: print(job.output)"""
+from mlreduce.experiment.plan import Plan
+print(*dict.fromkeys(entry.point.key for entry in Plan({"study": "demo"}).wanted))"""
     environment = {**os.environ, "PYTHONPATH": str(in_scratch / "src")}
     listed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert listed.split() == list(outputs())
-
-
-def test_a_control_for_a_cut_budget_runs_only_if_that_budget_is_cut_or_it_is_named():
-    controls = {"ml-knn-paris-at-lk", "ml-knn-paris-at-trees"}
-
-    def planned(trees, **config):
-        budgets = {"knn": 300, "local_k": 300, "trees": trees}
-        return controls & {*Plan({"study": "demo", "evaluations": budgets, **config}).methods}
-
-    assert planned(300) == set()
-    assert planned(100) == {"ml-knn-paris-at-trees"}
-    assert planned(300, methods=["all", "ml-knn-paris-at-lk"]) == {"ml-knn-paris-at-lk"}

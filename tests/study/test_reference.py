@@ -1,11 +1,9 @@
-import json
-
 import pytest
 from studies import run_study, timeless
 
-from mlreduce.methods import DECLARED
-from mlreduce.paths import PROJECT
-from mlreduce.results.tables import STAGE_TABLES
+from mlreduce.paths import REFERENCE
+from mlreduce.results.folder import Folder
+from mlreduce.results.tables import MEASURED
 
 _SLOW = ("genbase", "medical", "3s-inter3000")
 
@@ -15,24 +13,15 @@ _SLOW = ("genbase", "medical", "3s-inter3000")
 )
 def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
     config = {"datasets": dataset, "mirror": str(mirror), "offline": True, "curves": None}
-    plan = run_study(config)
-    facts = json.loads((PROJECT / "data" / "reference" / "study.json").read_text("utf-8"))
-    compared, then = 0, facts["methods"]
-    raised = {id for id in then.keys() & DECLARED if DECLARED[id].version > then[id]["version"]}
-    for name in (STAGE_TABLES["method"], STAGE_TABLES["ranking"]):
-        committed = timeless(PROJECT / "data" / "reference" / name)
-        committed = [row for row in committed if row["dataset"] == dataset]
-        for old, new in zip(
-            *(
-                sorted(rows, key=lambda row: row["method"])
-                for rows in (committed, timeless(in_scratch / plan.results / name))
-            ),
-            strict=True,
-        ):
-            if old["method"] in raised:
-                continue
+    results = run_study(config).store.folder
+    committed = {(row["point"], row["fold"]): row for row in Folder(REFERENCE).rows("points")}
+    compared = 0
+    for new in timeless(f"{results}/points.csv.gz"):
+        # A point whose version has risen since has another key.
+        if old := committed.get((new["point"], new["fold"])):
             # The size of a pickle moves with the libraries' versions.
-            known = {key: value for key, value in old.items() if value and key != "model_bytes"}
-            assert {key: new[key] for key in known} == known
+            known = [key for key in new if old[key] and key != "model_bytes"]
+            numbers = [key for key in known if key in MEASURED]
+            assert [float(new[key]) for key in numbers] == [float(old[key]) for key in numbers]
             compared += 1
-    assert compared >= 250
+    assert compared >= 1000

@@ -9,10 +9,10 @@ import time
 
 import pytest
 
+from mlreduce.experiment.plan import Plan
 from mlreduce.paths import PROJECT
 from mlreduce.report import outputs
 from mlreduce.report.study import load_study
-from mlreduce.study.plan import Plan
 
 ONE = {"datasets": "generated-binary"}
 # Waits in the third fold for as long as the file `hold` exists.
@@ -23,7 +23,7 @@ from mlreduce import RandomSelection
 
 class Halting(RandomSelection):
     def fit(self, X, Y):
-        while len(list(Path().glob("results/**/fold-*"))) == 2 and Path("hold").exists():
+        while len(list(Path().glob("results/**/fold-*.npz"))) == 2 and Path("hold").exists():
             time.sleep(0.1)
         return super().fit(X, Y)
 """
@@ -40,7 +40,7 @@ def test_the_whole_dag(workflow, in_scratch):
     assert said.splitlines()[-1] == f"The report is {page}"
     assert "generated" in page.read_text(encoding="utf-8")
     rows = workflow.scores() + workflow.scores("ranking_scores.csv")
-    assert {row["method"] for row in rows} == set(Plan(config).methods)
+    assert {row["method"] for row in rows} == set(Plan(config).chosen)
     assert {row["curve"] for row in workflow.scores("curves.csv")} == set(config["curves"])
     assert all((page.parent / name).stat().st_size for name in outputs.FILES)
     kept = {
@@ -96,9 +96,7 @@ def test_only_what_changed_or_was_lost_runs_again(workflow):
 
     records = workflow.records()
     workflow.run("results/demo/scores.csv", settings="{ml-knn: {k: 3}}", **config)
-    assert {path.parts[-3] for path, _ in workflow.records().items() - records.items()} == {
-        "ml-knn"
-    }
+    assert len({path.parent for path, _ in workflow.records().items() - records.items()}) == 1
     assert workflow.scores()[:3] != scores[:3]
     assert workflow.scores()[3:] == scores[3:]
     shutil.rmtree(workflow.folder / ".snakemake")
@@ -175,7 +173,7 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     said = workflow.run("--configfile", "mine.yaml", "more.json", fails=True)
     assert "12 missing values" in said
     assert "holes are marked" in said.splitlines()[-1]
-    (log,) = workflow.folder.glob("results/demo/logs/reductions/broken/*.log")
+    (log,) = workflow.folder.glob("results/demo/logs/reduce_broken/*.log")
     assert "n_components=9" in log.read_text()
     scores = workflow.scores()
     assert {row["method"] for row in scores} == {"br", "forest", "logistic", "typical", "varied"}
@@ -188,6 +186,35 @@ def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workf
     assert "=1+1 {a&amp;b} &lt;i&gt;" in html
     assert ">&#39;=1+1" not in html
     assert not (workflow.folder / "ran").exists()
+
+
+def test_the_workflow_passes_snakemakes_lint(workflow):
+    assert "Congratulations" in workflow.run("--lint")
+
+
+def test_a_study_replaces_no_file_of_the_users(workflow):
+    for name in ("results/demo/labels.csv", "figures/demo/index.html"):
+        (mine := workflow.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        mine.write_text("mine")
+        said = workflow.run(fails=True, methods="ml-knn", curves="null", **ONE)
+        assert f"{name} was not written by" in said
+        assert mine.read_text() == "mine" and not workflow.records()
+        mine.unlink()
+
+
+def test_a_method_runs_again_when_a_file_that_it_read_changes(workflow):
+    source = (
+        "import json, mlreduce\ndef made(): return mlreduce.MLkNN(**json.load(open('c' + 'fg')))"
+    )
+    (workflow.folder / "reading.py").write_text(source)
+    config = {**ONE, "methods": "mine", "own_methods": "{mine: {class: reading.made}}"}
+    scores = []
+    for k in (1, 9):
+        (workflow.folder / "cfg").write_text(json.dumps({"k": k}))
+        workflow.run("scores", **config)
+        scores.append(workflow.scores())
+    assert scores[0] != scores[1]
+    assert "Nothing to be done" in workflow.run("scores", **config)
 
 
 @pytest.mark.parametrize("config", [{"methods": "ml-kn"}, {"metods": "br"}])

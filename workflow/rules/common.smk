@@ -1,59 +1,62 @@
-"""The plan, and what the rules share.
+"""The plan, and what the rules share."""
 
-A result's folder is named `{dataset}.{variant}.{key}`, where the key digests all that it depends
-on. So the dates of files mean nothing, and inputs are `ancient`. A step saves each fold as it ends,
-and declares only the file that marks its end: Snakemake deletes the outputs of an unfinished job.
-"""
-
-import re
-
+from mlreduce import paths
 from mlreduce.errors import plain_messages
-from mlreduce.study import scheduling, terminal
-from mlreduce.study.plan import Plan
-from mlreduce.study.usage import record_of, sample_less_often
-from mlreduce.study.workers import run_step
+from mlreduce.experiment.identity import digest
+from mlreduce.files import checksum
+from mlreduce.report import outputs
+from mlreduce.results.folder import SCORE_FILES
+from mlreduce.workflow.graph import Graph
+from mlreduce.workflow.run import Run
+from mlreduce.workflow.workers import step
 
 with plain_messages():
-    PLAN = Plan(config)
+    GRAPH = Graph(config, lambda: workflow.dag_settings.targets or ["all"])
 
-RESULTS, FIGURES = PLAN.results, PLAN.figures
-JOBS = PLAN.by_key
-# The stages that the targets need. Only a target that needs the study's tables adds any.
-WANTED_STAGES = set()
-# `onstart` replaces it with a bar over the jobs that the targets need.
-progress = terminal.Progress([])
-JOB = "{stage}/{method}/{dataset}.{variant}.{key}"
+PLAN, RUN = GRAPH.plan, Run(GRAPH)
+RESULTS, FIGURES = RUN.results, RUN.figures
+CONVERTED = Path(PLAN.config["data_folder"], "converted").as_posix()
+SCORES = [f"{RESULTS}/{name}" for name in SCORE_FILES]
+PRINTED = sorted(paths.PUBLISHED.glob("*.csv"))
+REPORT = [f"{FIGURES}/{name}" for name in outputs.FILES]
+NOTEBOOKS = [f"{FIGURES}/notebooks/{name}.ipynb" for name in outputs.NOTEBOOKS]
 
 if not workflow.output_settings.verbose:
-    terminal.leave_routine_to_the_log(
-        logger, lambda: bool(WANTED_STAGES) and not workflow.output_settings.dryrun
-    )
+    RUN.leave_routine_to_the_log(logger, workflow.output_settings.dryrun)
 
 
 wildcard_constraints:
-    stage="methods|rankings|curves|grids|readings",
-    **dict.fromkeys(("method", "dataset", "variant", "key", "folds"), r"[\w-]+"),
+    **dict.fromkeys(("dataset", "key", "split", "job", "turn", "stamp", "notebook"), r"[\w-]+"),
 
 
-def one_of(names):
-    return "|".join(map(re.escape, names)) or "(?!)"
+def fetched(wildcards):
+    return ancient(rules.download.output) if GRAPH.sources[wildcards.key].kind == "catalogue" else []
 
 
-def step(function, *arguments, log, shown=False):
-    """Run a function of mlreduce in a process of its own, with its messages in the log."""
-    status = run_step(function, *arguments, log=log[0])
-    said = Path(log[0]).read_text(encoding="utf-8", errors="replace").strip()
-    if status:
-        cause = said.rpartition("\n")[2] if status > 0 else f"It was ended by signal {-status}."
-        terminal.say(f"Failed: {cause}\n  See {log[0]}")
-        raise terminal.StepFailed(f"{function} ended with status {status}. See {log[0]}.")
-    if shown and said:
-        terminal.say(said)
+def to_split(wildcards):
+    return ancient(GRAPH.splits[rules.folds.output[0].format(**wildcards)].source.converted)
 
 
-def training_data(job, *marks):
-    return [ancient(path) for path in (job.source.converted, job.folds, *marks) if path]
+def report_code(wildcards):
+    """As a param, this redraws the report when its code changes, and not when a file is touched."""
+    patterns = ("stats.py", "metrics.py", "report/**/*.py", "report/templates/*", "papers/**/*.py")
+    return digest([checksum(path) for each in patterns for path in sorted(paths.PACKAGE.glob(each))])
 
 
-def sized(resource, job_of):
-    return lambda wildcards, threads, attempt: resource(job_of(wildcards), threads, attempt)
+def captioned(name):
+    """One of the report's files. `snakemake --report` shows the pages, the CSVs and the PNGs."""
+    path, stem = f"{FIGURES}/{name}", Path(name).stem
+    if name in outputs.PAGES:
+        labels = {"item": outputs.PAGES[name]}
+        return report(path, caption="../report/page.rst", category="Pages", labels=labels)
+    if not name.endswith((".csv", ".png")):
+        return path
+    output = outputs.OUTPUTS[stem]
+    has_caption = (paths.PROJECT / "workflow" / "report" / f"{output.section}.rst").is_file()
+    return report(
+        path,
+        caption=f"../report/{output.section}.rst" if has_caption else None,
+        category=outputs.SECTIONS[output.section],
+        subcategory=output.kind.capitalize(),
+        labels={"file": stem, "item": output.title},
+    )

@@ -15,11 +15,11 @@ properties:
   publish_to: {type: string, minLength: 1}
   fill_holes: {type: boolean}
   threads: &count {type: integer, minimum: 1}
-  seed: {type: integer, minimum: 0}
-  folds: {type: integer, minimum: 2}
+  seed: &seed {type: integer, minimum: 0}
+  folds: &folds {type: integer, minimum: 2}
   repeats: *count
   large_folds: {type: object, additionalProperties: *count}
-  label_noise: {type: number, minimum: 0, maximum: 1}
+  label_noise: &noise {type: number, minimum: 0, maximum: 1}
   stratified: {type: boolean}
   drop_unlabelled: {type: boolean}
   evaluations:
@@ -50,6 +50,8 @@ properties:
         features: *count_or_names
         skip_lines: {type: integer}
         header: {type: boolean}
+        quotes: {type: [boolean, "null"]}
+        row_names: {type: boolean}
         zero_based: {type: [boolean, string, "null"]}
   own_methods:
     type: object
@@ -60,7 +62,7 @@ properties:
         class: *import_path
         args: *settings
         reducer: {type: string}
-        keep: {type: number, exclusiveMinimum: 0, maximum: 1}
+        keep: &share {type: number, exclusiveMinimum: 0, maximum: 1}
         classifier: {type: string}
         label: {type: string}
         citation: {type: string}
@@ -129,3 +131,41 @@ properties:
             settings: {type: object, additionalProperties: *settings}
             drop_unlabelled: {type: boolean}
             datasets: *names
+  experiments:
+    type: object
+    propertyNames:
+      pattern: '^[A-Za-z][\w-]*$'
+      not:
+        enum: [all, scores, curves, grid, readings, printed, reference, publish, ranking_scores, points, entries, datasets, labels, fitness, selections]
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: &options
+          method: {type: string}
+          classifier: {type: string}
+          keep: *share
+          random_like: {type: boolean}
+          settings: *settings
+          settings_of: {type: object, additionalProperties: *settings}
+          evaluations: *count
+          datasets: *names
+          split: {enum: [cv, holdout, inner]}
+          folds: *folds
+          repeats: *count
+          seed: *seed
+          stratified: {type: boolean}
+          drop_unlabelled: {type: boolean}
+          label_noise: *noise
+          first_folds: *count
+          large_folds: *count
+          also_large: *names
+        axes:
+          type: object
+          propertyNames: {not: {enum: [dataset, fold]}}
+          additionalProperties:
+            type: [array, object]
+            minItems: 1
+            uniqueItems: true
+            items: {type: [integer, number, boolean, "null", string]}
+            additionalProperties: {type: object, additionalProperties: false, properties: *options}

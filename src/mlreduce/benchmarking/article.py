@@ -8,9 +8,12 @@ from mlreduce import citations, stats
 from mlreduce.benchmarking import outputs
 from mlreduce.benchmarking.lineup import Lineup
 from mlreduce.errors import InputError, unknown
+from mlreduce.files import require_replaceable, write_output
 from mlreduce.metrics import METRICS
+from mlreduce.migrations.folders import adopt_report
 from mlreduce.report import names, notes
 from mlreduce.report.build import made, write_files
+from mlreduce.report.chapter import SUFFIXES
 from mlreduce.report.figures.style import Plot
 from mlreduce.report.findings import joined
 from mlreduce.report.latex import figure_as_latex, latex_text
@@ -18,7 +21,6 @@ from mlreduce.report.page import Items, is_available, single_page
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import Table
 from mlreduce.report.tables.by_dataset import score_table
-from mlreduce.results.storage import write_text
 
 MEASURES = ("quality", *METRICS, "fit_seconds", "predict_seconds", "model_bytes")
 _PREAMBLE = (
@@ -29,6 +31,18 @@ _PREAMBLE = (
     r"\begin{document}",
     r"\section{Results}",
 )
+
+
+def require_room(out: Path) -> None:
+    """Refuse a folder in which the report would replace a file of the user's."""
+    tables = [
+        f"tables/{one}.{end}" for one in ("tests", "by_dataset") for end in SUFFIXES["tables"]
+    ]
+    figures = ("critical_difference", "size_curve")
+    files = [f"figures/{one}.{end}" for one in figures for end in ("tex", *SUFFIXES["figures"])]
+    files += [*tables, "article.tex", "references.bib", "index.html"]
+    adopt_report(out, files)
+    require_replaceable(out / name for name in files)
 
 
 def _items(study: Study, lineup: Lineup, metric: str, rope: float) -> dict[str, Table | Plot]:
@@ -89,16 +103,16 @@ def _write_latex(study: Study, setting: str, items: Items, out: Path) -> None:
         },
     }
     cited = [citation for group in credits.values() for citation in group.values()]
-    write_text(out / "references.bib", citations.bibtex(cited))
+    write_output(out / "references.bib", citations.bibtex(cited))
     lines = [*_PREAMBLE, latex_text(setting), ""]
     lines += [f"{title}: {_cited(group)}." for title, group in credits.items()]
     for name, item in items.items():
         if isinstance(item, Plot):
-            write_text(out / "figures" / f"{name}.tex", figure_as_latex(item, name))
+            write_output(out / "figures" / f"{name}.tex", figure_as_latex(item, name))
         folder = "tables" if isinstance(item, Table) else "figures"
         lines += [rf"\input{{{folder}/{name}}}"] * is_available(item)
     lines += [r"\clearpage\bibliographystyle{plain}\bibliography{references}", r"\end{document}"]
-    write_text(out / "article.tex", "\n".join(lines) + "\n")
+    write_output(out / "article.tex", "\n".join(lines) + "\n")
 
 
 def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, rope: float) -> Path:
@@ -110,8 +124,12 @@ def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, r
     except NotApplicable as reason:
         why = "Metrics of a ranking need `predict_proba` or `decision_function`."
         raise InputError(f"{names.in_metric(metric)}: {reason} {why}") from None
+    require_room(out)
     items = _items(study, lineup, metric, rope)
     for name, item in items.items():
+        item = items[name] = replace(
+            item, caption=f"{item.caption} {study.facts['remark']}".strip()
+        )
         if isinstance(item, Plot):
             # An article's figure has its notes in the caption, and not in the image.
             items[name] = replace(item, caption=" ".join([item.caption, *item.notes]), notes=())
@@ -120,9 +138,9 @@ def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, r
     setting = [f"On {datasets}, by {notes.protocol(study)}", study.facts["remark"]]
     text = " ".join(filter(None, [*setting, _outcome(study, metric, items["tests"])]))
     _write_latex(study, text, items, out)
-    if study.facts["incomplete"] and study.derived[metric].isna().any():
+    if metric in METRICS and study.derived[metric].isna().any():
         text += " Some rivals' stored scores lack this metric; `fill_holes` refits them."
     text += " Beside this page, article.tex and references.bib hold all this for LaTeX."
     title = f"{joined([study.label(one) for one in study.methods('own')])} against the rivals"
-    write_text(out / "index.html", single_page(title, text, items, linked=True))
+    write_output(out / "index.html", single_page(title, text, items, linked=True))
     return out / "index.html"

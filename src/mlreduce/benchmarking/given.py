@@ -1,20 +1,23 @@
 """Estimators that are handed over as objects. A study takes plain data, so they wait here."""
 
+import dis
 import hashlib
 import io
+import pickletools
 import re
 import sys
 import uuid
 import warnings
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 from sklearn.base import clone
 
+from mlreduce.catalogue.specs import Spec, spec
 from mlreduce.errors import InputError
-from mlreduce.methods.specs import Spec, spec
-from mlreduce.study.identity import LIBRARIES
+from mlreduce.experiment.identity import GIVEN, LIBRARIES
+from mlreduce.experiment.watching import may_name_an_input
 
 _BY_FINGERPRINT: dict[str, Any] = {}
 # cloudpickle and numba tag classes and functions with an id that is new in every process.
@@ -30,9 +33,15 @@ class _CodePickler(cloudpickle.Pickler):
         self.written_out: set[ModuleType] = set()
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            steps = dis.get_instructions(value)
+            self.packages |= {step.argval for step in steps if step.opname == "IMPORT_NAME"}
+            # `importlib.import_module` takes a text.
+            self.packages |= sys.modules.keys() & {c for c in value.co_consts if type(c) is str}
         name = value.__module__ if isinstance(value, type | FunctionType) else None
+        name = value.__name__ if isinstance(value, ModuleType) else name
         if name in sys.modules and name.partition(".")[0] not in {*LIBRARIES, "cloudpickle"}:
-            self.packages.add(name.partition(".")[0])
+            self.packages.add(name)
             is_installed = "site-packages" in (getattr(sys.modules[name], "__file__", "") or "")
             if not is_installed and name not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(sys.modules[name])
@@ -52,19 +61,24 @@ def as_spec(estimator: Any) -> Spec:
     try:
         pickler.dump(estimator)
         fingerprint = hashlib.sha256(_RANDOM_ID.sub(b"", stream.getvalue())).hexdigest()[:16]
+        texts = {text for _, text, _ in pickletools.genops(stream.getvalue()) if type(text) is str}
     except Exception as error:  # Pickling runs the user's code, which may raise anything.
-        name, fingerprint = type(estimator).__name__, uuid.uuid4().hex
+        name, fingerprint, texts = type(estimator).__name__, uuid.uuid4().hex, set()
         warnings.warn(f"{name} cannot be pickled ({error}), so it will not resume.", stacklevel=2)
     finally:
         for module in pickler.written_out:
             cloudpickle.unregister_pickle_by_value(module)
     _BY_FINGERPRINT[fingerprint] = estimator
-    # Naming an attribute of each package makes the study watch its files, as with any own method.
-    watched = [{"function": f"{package}.__name__"} for package in sorted(pickler.packages)]
-    return spec(f"{__name__}.copy_of", fingerprint=fingerprint, watched=watched)
+    # Whatever a spec names is watched, as with any own method.
+    packages = {name.partition(".")[0] for name in pickler.packages} - LIBRARIES - {""}
+    watched = [{"module": name} for name in sorted(packages)]
+    mentions = sorted(filter(may_name_an_input, texts))
+    return spec(GIVEN, fingerprint=fingerprint, watched=watched, mentions=mentions)
 
 
-def copy_of(fingerprint: str, watched: list[str], random_state: int = 0, **settings: Any) -> Any:
+def copy_of(
+    fingerprint: str, watched: Any, mentions: Any, random_state: int = 0, **settings: Any
+) -> Any:
     """A fresh estimator. Every `random_state` that the user left open takes the fold's seed."""
     estimator = clone(_BY_FINGERPRINT[fingerprint], safe=False)
     is_plain = not hasattr(estimator, "set_params")

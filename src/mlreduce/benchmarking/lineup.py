@@ -1,28 +1,43 @@
-"""Whom the newcomers meet, and from which table each rival's scores come."""
+"""Whom the newcomers meet, and at which size, as experiments."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
+import numpy as np
+import pandas as pd
+
+from mlreduce.catalogue import DECLARED, Method
 from mlreduce.errors import InputError, unknown
-from mlreduce.methods import DECLARED, Method
-from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
-from mlreduce.study.job import Job
+from mlreduce.experiment.axes import Experiment
+from mlreduce.experiment.config import Config
+from mlreduce.experiment.shorthands import at_each_percent, cross_validation, in_the_grid
+from mlreduce.results.tables import CONTROL_PREFIX
 
 USUAL_CLASSIFIER = "ml-knn"
+USUAL_SHARE = 0.1
 # Those that keep the share that they are told to, so that a comparison is at one size.
 _SIZED_REDUCERS = ("random", "k-means", "mchen", "mlul", "compact")
 _CLASSIFIERS = ("ml-knn", "ml-knn-tuned", "ml-knn-paris", "br", "compact-ml-knn", "distilled")
+# Two shares within this factor of each other are the same size.
+_SAME_SIZE = 1.15
+
+
+def nearest(sizes: list[float], wanted: float) -> float:
+    return min(sizes, key=lambda size: abs(np.log(size / max(wanted, 1e-9))))
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """`in_grid` are the rivals that reduce rows. Those `at_one_size` get the grid's scores."""
+    """Rivals come at `size`. The newcomers in `controlled` also meet as many random rows."""
 
     newcomers: list[Method]
-    rivals: list[str]
-    in_grid: list[str]
-    at_one_size: list[str]
+    rivals: list[Method]
     classifier: str
     keep: float | None
+    config: Config
+    size: float = USUAL_SHARE
+    controlled: tuple[str, ...] = ()
 
     @property
     def ranks_features(self) -> bool:
@@ -38,20 +53,43 @@ class Lineup:
         return [one for one in self.newcomers if one.kind == "row-selector" and one.classifier]
 
     @property
-    def ids(self) -> list[str]:
-        return [*(one.id for one in self.newcomers), *self.rivals]
+    def in_grid(self) -> list[Method]:
+        return [one for one in self.rivals if one.id in self.config["grid"]["reducers"]]
 
     @property
-    def controls(self) -> list[str]:
-        """Random rows, as many as each newcomer keeps that finds its own size."""
-        return [CONTROL_PREFIX + one.id for one in self.reducers if not one.size]
+    def resized(self) -> list[Method]:
+        """The rivals that come as the grid runs them, and not as their papers did."""
+        is_as_declared = self.keep is None and self.classifier == USUAL_CLASSIFIER
+        return [one for one in self.in_grid if one.runs_on == "request" or not is_as_declared]
 
-    def needs(self, job: Job) -> bool:
-        if job.stage == "grid":
-            curves = [*(one.id for one in self.reducers), *self.controls, *self.in_grid, UNREDUCED]
-            return job.method in (curves if self.reducers else self.at_one_size)
-        is_compared = job.method in self.ids and job.method not in self.at_one_size
-        return is_compared and job.variant == "cv" and job.stage in ("method", "ranking")
+    def at_sizes(self, kept: Mapping[str, pd.Series]) -> Self:
+        """For reducers that keep these shares of the rows, dataset by dataset."""
+        first = kept[self.reducers[0].id].mean() if self.reducers else self.keep or USUAL_SHARE
+        size = nearest(self.config["grid"]["keep"], first)
+        misses = {name: np.abs(np.log(shares / size)).mean() for name, shares in kept.items()}
+        apart = [
+            one for one in self.reducers if not one.size or misses[one.id] > np.log(_SAME_SIZE)
+        ]
+        return replace(self, size=size, controlled=tuple(one.id for one in apart))
+
+    def experiments(self) -> Iterator[Experiment]:
+        config, classifier, grid = self.config, self.classifier, self.config["grid"]
+        spared = {key: grid[key] for key in ("large_folds", "also_large")}
+        for one in (*self.newcomers, *self.rivals):
+            if self.ranks_features:
+                yield at_each_percent(one, config, cv={}) | {"classifier": classifier}
+            elif one in self.resized:
+                size = {"keep": self.size} if one.size else {}
+                as_in_grid = {"classifier": classifier, "evaluations": grid["evaluations"]}
+                yield cross_validation(one, config) | spared | size | as_in_grid
+            else:
+                yield cross_validation(one, config)
+        for name in self.controlled:
+            control = {CONTROL_PREFIX + name: {"method": name, "random_like": True}}
+            yield {"table": "scores", "axes": {"method": control}, **spared}
+        for each in (None, *self.reducers, *self.in_grid) if self.reducers else ():
+            line = in_the_grid(each, classifier, config, controlled=each in self.reducers)
+            yield line | {"datasets": ["all"]}
 
 
 def _usual_rivals(newcomers: list[Method], classifier: str) -> list[str]:
@@ -63,26 +101,27 @@ def _usual_rivals(newcomers: list[Method], classifier: str) -> list[str]:
 
 
 def line_up(
-    newcomers: list[Method],
+    methods: Mapping[str, Method],
+    config: Config,
     against: list[str] | None,
-    grid_reducers: list[str],
     classifier: str,
     keep: float | None,
 ) -> Lineup:
-    rivals = list(
-        dict.fromkeys(_usual_rivals(newcomers, classifier) if against is None else against)
-    )
-    for name in (name for name in rivals if name not in DECLARED):
+    newcomers = [methods[name] for name in config["own_methods"]]
+    names = dict.fromkeys(_usual_rivals(newcomers, classifier) if against is None else against)
+    for name in (name for name in (classifier, *names) if name not in DECLARED):
         raise unknown("method", name, DECLARED)
-    if not rivals and len(newcomers) == 1:
+    if not names and len(newcomers) == 1:
         raise InputError("Name at least one rival. `mlreduce list methods` shows them.")
-    everyone = [*newcomers, *(DECLARED[name] for name in rivals)]
-    for one in (one for one in everyone if one.ranks_features != newcomers[0].ranks_features):
+    rivals = [methods[name] for name in names]
+    for one in (
+        one for one in (*newcomers, *rivals) if one.ranks_features != newcomers[0].ranks_features
+    ):
         raise InputError(
             f"Only one of {newcomers[0].id} and {one.id} ranks features. Rankers are compared "
             "with rankers."
         )
-    in_grid = [name for name in rivals if name in grid_reducers]
-    is_as_declared = keep is None and classifier == USUAL_CLASSIFIER
-    at_one_size = [n for n in in_grid if DECLARED[n].runs_on == "request" or not is_as_declared]
-    return Lineup(newcomers, rivals, in_grid, at_one_size, classifier, keep)
+    lineup = Lineup(newcomers, rivals, classifier, keep, config)
+    # Until they have run, reducers are taken at their word.
+    told = {one.id: one.estimator["args"].get("keep", USUAL_SHARE) for one in lineup.reducers}
+    return lineup.at_sizes({name: pd.Series([share]) for name, share in told.items()})

@@ -11,34 +11,15 @@ from types import ModuleType
 from typing import Any
 
 from mlreduce.benchmarking.given import as_spec
+from mlreduce.catalogue import DECLARED, Method
+from mlreduce.catalogue.own import NEEDED, NEEDS, kind_of
+from mlreduce.catalogue.specs import build
 from mlreduce.errors import InputError
-from mlreduce.methods import DECLARED, Method
-from mlreduce.methods.specs import build
+from mlreduce.experiment.config import Config
+from mlreduce.reducers.classifying import ClassifyingReducer
 from mlreduce.reducers.features.ranker import FeatureRanker
-from mlreduce.reducers.prototypes.base import PrototypeGenerator
-from mlreduce.reducers.rows.base import RowSelector
-from mlreduce.study.config import Config
 
 Methods = Mapping[str, Any] | Method | Iterable[Method]
-_KIND_OF = {
-    "predict": "classifier",
-    "fit_resample": "row-selector",
-    "transform": "feature-selector",
-    "fit": "ranker",
-}
-_NEEDED = "`fit` and `predict`, `fit_resample`, or a `fit` that sets `scores_`"
-
-
-def _kind(estimator: Any) -> str:
-    if isinstance(estimator, FeatureRanker):
-        return "ranker"
-    # Ours can also predict, but without a classifier of the user's choice they are just reducers.
-    if isinstance(estimator, RowSelector | PrototypeGenerator) and estimator.estimator is None:
-        return "row-selector"
-    for needed, kind in _KIND_OF.items():
-        if hasattr(estimator, needed):
-            return kind
-    raise InputError(f"{estimator!r} is no method. One needs {_NEEDED}.")
 
 
 def _made(estimator: Any) -> Any:
@@ -52,10 +33,19 @@ def _made(estimator: Any) -> Any:
 
 def _entry(method: Method, keep: float | None, classifier: str) -> Config:
     estimator = _made(method.estimator)
-    kind = _kind(estimator) if method.kind == "classifier" else method.kind
+    # Ours can also predict, but without a classifier of the user's choice they are just reducers.
+    is_bare = isinstance(estimator, ClassifyingReducer) and estimator.estimator is None
+    kind = "ranker" if isinstance(estimator, FeatureRanker) else method.kind
+    if kind == "classifier":
+        kind = kind_of(estimator, is_bare and hasattr(estimator, "fit_resample"))
     entry: Config = as_spec(estimator) | {"label": method.label, "citation": method.citation}
-    entry |= {"version": method.version} | ({} if kind == "classifier" else {"kind": kind})
-    if kind in ("row-selector", "feature-selector"):
+    entry["version"] = method.version
+    if kind == "ranker":
+        entry["kind"] = kind
+    elif kind in NEEDS.keys() - {"classifier"} and (
+        is_bare or method.kind == kind or not hasattr(estimator, "predict")
+    ):
+        entry["kind"] = kind
         entry["classifier"] = classifier
         if "keep" in inspect.signature(type(estimator)).parameters:
             # With its size spelled out, it shares its reductions with that point of its curve.
@@ -110,11 +100,11 @@ def declared_in(path: Path) -> list[Method]:
     if declared := [value for value in public if isinstance(value, Method)]:
         return declared
     own = [one for one in public if inspect.isclass(one) and one.__module__ == module.__name__]
-    found = [one for one in own if any(hasattr(one, needed) for needed in _KIND_OF)]
+    found = [one for one in own if any(hasattr(one, needed) for needed in NEEDS.values())]
     # A base class of another is no method of its own.
     found = [one for one in found if not any(one in other.__mro__[1:] for other in found)]
     if not found:
-        raise InputError(f"{path} declares no method. It needs a class with {_NEEDED}.")
+        raise InputError(f"{path} declares no method. It needs a class with {NEEDED}.")
     if len(found) > 1:
         first = found[0].__name__
         raise InputError(

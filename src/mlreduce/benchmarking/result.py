@@ -2,22 +2,18 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from mlreduce.benchmarking.lineup import Lineup
+from mlreduce.benchmarking.lineup import USUAL_SHARE, Lineup, nearest
 from mlreduce.report.study import Study
 from mlreduce.results.frames import typed, with_whole_counts
-from mlreduce.results.tables import CONTROL_PREFIX
-
-_USUAL_SHARE = 0.1
 
 
-def _nearest(options: pd.Series, wanted: float) -> float:
-    sizes = options.dropna().unique()
-    return float(sizes[np.abs(np.log(sizes / wanted)).argmin()])
+def kept_shares(study: Study, lineup: Lineup) -> dict[str, pd.Series]:
+    """The share of the rows that each new reducer in fact kept, by dataset."""
+    kept = 1 - study.scores.groupby(["method", "dataset"])["row_reduction"].mean()
+    return {one.id: kept[one.id] for one in lineup.reducers}
 
 
 class Benchmark:
@@ -56,36 +52,33 @@ class Benchmark:
         return write_article(self.contest, self.lineup, Path(out).expanduser(), metric, rope)
 
     def _of_rankers(self, study: Study) -> Study:
-        rows, entries = study.ranking_scores, study.facts["rankers"]
+        rows = study.ranking_scores
         own = rows["percent"][rows["method"] == self.lineup.newcomers[0].id]
-        percent = _nearest(own, 100 * (self.lineup.keep or _USUAL_SHARE))
+        percent = nearest(list(own.unique()), 100 * (self.lineup.keep or USUAL_SHARE))
         has_one_size = rows.groupby("method")["percent"].transform("nunique") == 1
         scores = typed(rows[has_one_size | (rows["percent"] == percent)], "scores")
-        return self._with(study, scores, entries, f"Rankers keep {percent:g}% of the features.")
+        remark = f"Rankers keep {percent:g}% of the features. {self._followed(study, 'ranker')}"
+        return self._with(replace(study, scores=scores), study.facts["rankers"], remark)
 
     def _of_others(self, study: Study) -> Study:
-        lineup, entries, parts = self.lineup, dict(study.facts["methods"]), [study.scores]
-        kept = 1 - study.scores.query("method == @lineup.ids[0]")["row_reduction"].mean()
-        wanted = lineup.keep or (kept if lineup.reducers else _USUAL_SHARE)
-        for name in (*lineup.at_one_size, *lineup.controls):
-            rows = study.grid[study.grid["reducer"] == name]
-            entry = entries.get(name) or {"role": "control", "look": ("#999999", "x")}
-            if name in lineup.controls:
-                like = study.label(name.removeprefix(CONTROL_PREFIX))
-                entry = entry | {"label": f"Random, as many as {like}"}
-            elif rows["keep"].notna().any():
-                size = _nearest(rows["keep"], wanted)
-                rows = rows[rows["keep"] == size]
-                entry = entry | {"label": f"{entry['label']}, {100 * size:g}%"}
-            budget = entry.get("budget") and study.facts["config"]["grid"]["evaluations"]
-            entries[name] = entry | {"budget": budget}
-            parts.append(typed(rows.assign(method=name), "scores"))
-        remark = f"Every reducer is followed by {study.label(lineup.classifier)}."
-        scores = pd.concat(parts, ignore_index=True)
-        return self._with(study, scores, entries, remark if len(study.grid) else "")
+        lineup, entries = self.lineup, dict(study.facts["methods"])
+        for name in (one.id for one in lineup.resized if one.size):
+            label = f"{entries[name]['label']}, {100 * lineup.size:g}%"
+            entries[name] = entries[name] | {"label": label}
+        reduces = any(entry["classifier"] for entry in entries.values())
+        remarks = [self._followed(study, "reducer")] if reduces else []
+        for name, shares in kept_shares(study, lineup).items():
+            remarks.append(f"{study.label(name)} keeps {shares.mean():.0%} of the rows.")
+        if lineup.controlled:
+            remarks.append("Only the random control is matched to it row for row.")
+        return self._with(study, entries, " ".join(remarks))
 
-    def _with(self, study: Study, scores: pd.DataFrame, entries: Any, remark: str) -> Study:
-        methods = {name: entries[name] for name in (*self.lineup.ids, *self.lineup.controls)}
-        datasets = list(study.datasets["dataset"])
-        facts = study.facts | {"methods": methods, "datasets": datasets, "remark": remark}
-        return replace(study, facts=facts, scores=scores)
+    def _followed(self, study: Study, kind: str) -> str:
+        return f"Every {kind} is followed by {study.label(self.lineup.classifier)}."
+
+    def _with(self, study: Study, entries: dict[str, dict], remark: str) -> Study:
+        names = [one.id for one in (*self.lineup.newcomers, *self.lineup.rivals)]
+        methods = dict.fromkeys(names) | entries
+        methods = {name: methods[name] for name in methods if name in {*study.scores["method"]}}
+        facts = {"methods": methods, "datasets": list(study.datasets["dataset"]), "remark": remark}
+        return replace(study, facts=study.facts | facts)

@@ -1,29 +1,25 @@
-"""`mlreduce.benchmark`: the study's own steps, for the newcomers alone."""
+"""`mlreduce.benchmark`: experiments on the newcomers and their rivals, run in this process."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mlreduce.benchmarking.lineup import USUAL_CLASSIFIER, Lineup, line_up
+from mlreduce.benchmarking.lineup import USUAL_CLASSIFIER, line_up
 from mlreduce.benchmarking.newcomers import Methods, entries
-from mlreduce.benchmarking.result import Benchmark
+from mlreduce.benchmarking.result import Benchmark, kept_shares
+from mlreduce.catalogue import DECLARED
+from mlreduce.catalogue.configured import configured
+from mlreduce.catalogue.method import as_share
 from mlreduce.datasets.fetch import default_data_folder
-from mlreduce.errors import InputError, unknown
-from mlreduce.methods import DECLARED
-from mlreduce.methods.declaration import as_percent
-from mlreduce.report.names import counted
+from mlreduce.errors import InputError
+from mlreduce.experiment.config import Config, resolve
+from mlreduce.experiment.plan import Plan
+from mlreduce.experiment.running import run
+from mlreduce.experiment.store import Store
+from mlreduce.experiment.terminal import say
+from mlreduce.paths import REFERENCE
 from mlreduce.report.study import load_study
-from mlreduce.results.folder import load_folder
-from mlreduce.results.reference import REFERENCE
-from mlreduce.results.storage import load_json
-from mlreduce.results.tables import UNREDUCED
-from mlreduce.study import scheduling, terminal
-from mlreduce.study.collect import collect
-from mlreduce.study.config import Config, resolve
-from mlreduce.study.direct import prepare, run
-from mlreduce.study.job import Job
-from mlreduce.study.plan import Plan
-from mlreduce.study.registry import registry
+from mlreduce.results.folder import Folder
 
 # What the reference's scores depend on, and the lists that the defaults come from.
 _INHERITED = (
@@ -52,7 +48,7 @@ def benchmark(
     """Cross-validate your methods on the reference's folds, beside its stored scores.
 
     Only what the reference lacks is fitted. A call that was stopped resumes, and a change to a
-    method's arguments or code fits it again. See docs/benchmark.md.
+    method's arguments, its code or the files that it reads fits it again. See docs/benchmark.md.
 
     Parameters
     ----------
@@ -66,12 +62,12 @@ def benchmark(
     mirror : a folder that holds the datasets' files
     offline : never download
     keep : the share of rows or features at which all are compared; by default your method's own
-    classifier : the one that follows every reducer: "ml-knn", "vote" or "linear"
+    classifier : the id of the one that follows every reducer or ranker
     folder : where predictions and scores are kept
     reference : another folder of scores, in place of the committed one
-    folds, seed : by default the reference's. Others are refused on the datasets that it has
+    folds, seed : by default the reference's. With others, the rivals are fitted too
     fill_holes : refit the rivals whose stored scores lack some metrics
-    threads : folds that are fitted at once. Keep 1 if your method uses global state
+    threads : folds that are fitted at once, on threads of this process
     quiet : print nothing
 
     Returns
@@ -89,13 +85,11 @@ def benchmark(
     >>> result.scores.groupby("method").size().to_dict()
     {'mine': 10, 'ml-knn': 10}
     """
-    say: Callable[[str], None] = (lambda _: None) if quiet else terminal.say
-    stored = Path(reference or REFERENCE).expanduser()
-    facts, results = load_folder(stored)[0], Path(folder).expanduser()
+    stored, results = Path(reference or REFERENCE).expanduser(), Path(folder).expanduser()
+    facts = Folder(stored).facts
     if results.resolve() == stored.resolve():
         raise InputError(f"{results} is the reference, whose scores would be replaced.")
-    if keep is not None:
-        as_percent(keep)
+    keep = keep if keep is None else as_share(keep)
     config = _inherited(facts["config"]) | {
         "name": "benchmark",
         "own_methods": entries(methods, keep, classifier),
@@ -107,20 +101,25 @@ def benchmark(
         "threads": threads,
     }
     config |= {key: value for key, value in (("folds", folds), ("seed", seed)) if value is not None}
-    plan, lineup = _planned(config, datasets, against, classifier, keep, results)
+    whole, rivals = resolve(config), None if against is None else _listed(against)
+    lineup = line_up(configured(whole), whole, rivals, classifier, keep)
+    usual = whole["ranking"]["datasets"] if lineup.ranks_features else whole["small_datasets"]
+    own = list(datasets.items()) if isinstance(datasets, Mapping) else []
+    config["own_datasets"] = {name: {**one, "path": str(one.get("path"))} for name, one in own}
+    config["datasets"] = _listed(usual if datasets is None else datasets)
+    config["methods"] = [one.id for one in (*lineup.newcomers, *lineup.rivals)]
+    plan = Plan(config, ["scores"], Store(results.as_posix()), lineup.experiments())
     if lacked := [why for name, why in plan.missing.items() if name in plan.config["datasets"]]:
         raise InputError("\n".join(lacked))
-    _require_the_same_protocol(plan, facts)
-    lock = scheduling.claim(results)
-    try:
-        prepare(plan)
-        _require_the_same_data(plan, facts)
-        say(_summary(plan))
-        run(plan, shown=not quiet)
-        collect(plan)
-        return Benchmark(load_study(results), lineup)
-    finally:
-        lock.release()
+    if not quiet:
+        say(plan.summary())
+    run(plan, shown=not quiet)
+    study = load_study(results)
+    measured = lineup.at_sizes(kept_shares(study, lineup))
+    if measured != lineup:
+        run(Plan(config, ["scores"], plan.store, measured.experiments()), shown=not quiet)
+        study = load_study(results)
+    return Benchmark(study, measured)
 
 
 def _inherited(theirs: Config) -> Config:
@@ -132,76 +131,3 @@ def _inherited(theirs: Config) -> Config:
 
 def _listed(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def _planned(
-    config: Config,
-    datasets: Iterable[str] | Mapping[str, Mapping[str, Any]] | None,
-    against: Iterable[str] | None,
-    classifier: str,
-    keep: float | None,
-    results: Path,
-) -> tuple[Plan, Lineup]:
-    whole = resolve(config)
-    grid, methods = whole["grid"], registry(whole)
-    if classifier not in grid["classifiers"]:
-        raise unknown("classifier of the grid", classifier, grid["classifiers"])
-    newcomers = [methods[name] for name in config["own_methods"]]
-    rivals = None if against is None else _listed(against)
-    lineup = line_up(newcomers, rivals, grid["reducers"], classifier, keep)
-    usual = whole["ranking"]["datasets"] if lineup.ranks_features else whole["small_datasets"]
-    chosen = {"datasets": _listed(usual if datasets is None else datasets), "methods": lineup.ids}
-    own = list(datasets.items()) if isinstance(datasets, Mapping) else []
-    plan = Plan(
-        config
-        | chosen
-        | {
-            "own_datasets": {name: {**one, "path": str(one.get("path"))} for name, one in own},
-            "small_datasets": [],
-            "ranking": whole["ranking"] | {"datasets": ["all"], "holdout_datasets": []},
-            "grid": grid
-            | {"datasets": ["all"], "reducers": lineup.in_grid, "classifiers": [classifier]},
-        },
-        results,
-    )
-    if "grid" in plan.faults:
-        raise plan.faults["grid"]
-    plan.narrow(lineup.needs)
-    return plan, lineup
-
-
-def _require_the_same_protocol(plan: Plan, facts: dict[str, Any]) -> None:
-    shared = [name for name in plan.sources if name in facts["provenance"]["checksums"]]
-    for key in ("folds", "seed"):
-        if shared and (theirs := facts["config"][key]) != plan.config[key]:
-            raise InputError(
-                f"The rivals' scores on {shared[0]} are from {key}={theirs}, not "
-                f"{plan.config[key]}, and scores on different folds do not compare. Leave `{key}` "
-                "out, or fit all methods anew with `mlreduce compare`."
-            )
-
-
-def _require_the_same_data(plan: Plan, facts: dict[str, Any]) -> None:
-    for name, source in plan.sources.items():
-        ours = load_json(Path(source.description), "description")["checksums"]
-        theirs = facts["provenance"]["checksums"].get(name, ours)
-        if sorted(theirs.values()) != sorted(ours.values()):
-            raise InputError(
-                f"{name}: your copy ({', '.join(ours)}) is not the one behind the rivals' scores "
-                f"({', '.join(theirs)}), so its folds would differ. Fetch those files, or fit all "
-                "methods anew with `mlreduce compare`."
-            )
-
-
-def _summary(plan: Plan) -> str:
-    def state(job: Job) -> str:
-        if plan.is_reused(job):
-            return "Reused from the reference"
-        return f"Found in {plan.results}" if plan.is_finished(job) else "To fit"
-
-    lines = [terminal.listed("Datasets", list(plan.sources))]
-    for title in dict.fromkeys(map(state, sorted(plan.all_jobs, key=plan.is_finished)[::-1])):
-        jobs = [job for job in plan.all_jobs if state(job) == title]
-        names = (job.variant if job.method == UNREDUCED else job.method for job in jobs)
-        lines.append(terminal.listed(title, list(dict.fromkeys(names)), counted(len(jobs), "job")))
-    return "\n".join(lines)

@@ -2,14 +2,12 @@
 
 A citation is one of three things:
 
-- a text that references.bib lists above an entry, or several of them joined by "; ". All of it
-  must match, because a first author and a year would also fit papers that are not ours;
+- keys of references.bib, with spaces between them;
 - one or more whole BibTeX entries, which are kept as they are;
 - any other text, which becomes the note of a `@misc` entry.
 """
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable
 from functools import cache
@@ -18,30 +16,20 @@ from pathlib import Path
 
 from mlreduce.datasets.catalogue import catalogue
 
-SOFTWARE = "The mlreduce authors, 2026"
-TESTS = "Demšar, 2006; Benavoli, Corani, Demšar and Zaffalon, 2017"
+SOFTWARE = "mlreduce"
+TESTS = "demsar2006comparisons benavoli2017bayesian"
 
-_LISTED = re.compile(r"^((?:% .*\n)+)(@\w+\{(\w+),\n(?:  .*\n)+\})", re.MULTILINE)
 _START = re.compile(r"@\w+\s*[{(]\s*([^\s,{}]+)\s*,")
 
 
 @cache
-def _known() -> dict[str, dict[str, str]]:
-    """For each citation that references.bib lists, its entries by key."""
-    known: dict[str, dict[str, str]] = {}
+def _known() -> dict[str, str]:
     listed = Path(__file__).with_name("references.bib").read_text(encoding="ascii")
-    for lines, entry, key in _LISTED.findall(listed):
-        for line in lines.splitlines():
-            known.setdefault(line.removeprefix("% "), {})[key] = entry
-    return known
+    return {key: entry for entry, key in re.findall(r"(?ms)^(@\w+\{(\w+),.*?^\})", listed)}
 
 
 def _ours(text: str) -> dict[str, str]:
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).replace("œ", "oe")
-    parts = [plain] if plain in _known() else plain.split("; ")
-    if not set(parts) <= _known().keys():
-        return {}
-    return {key: entry for part in parts for key, entry in _known()[part].items()}
+    return {key: _known()[key] for key in text.split()} if {*text.split()} <= {*_known()} else {}
 
 
 def _pasted(text: str) -> dict[str, str]:
@@ -78,7 +66,7 @@ def keys(citation: str) -> list[str]:
 def dataset_citation(name: str) -> str:
     """The citation of a catalogued dataset, or "" for own and generated data."""
     entry = catalogue().get(name)
-    return entry.credit if entry else ""
+    return entry.citation if entry else ""
 
 
 def bibtex(citations: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from mlreduce.classifiers.c45 import C45, warn_of_fine_features
+from mlreduce.classifiers.c45 import C45
 from mlreduce.classifiers.foreign import class_chances, has_class_margins, takes_sparse
 from mlreduce.classifiers.trees.tree import TreeTrainer
 from mlreduce.validation import Features, as_dense, as_sparse
@@ -102,9 +102,7 @@ def trainer_for(
     tree = plain_tree(estimator)
     if tree is None:
         return _GeneralTrainer(estimator, X, labels)
-    X = as_sparse(X)
-    warn_of_fine_features(X)
-    return tree.trainer(X, labels)
+    return tree.trainer(as_sparse(X), labels)
 
 
 def queries_for(models: list[Any], X: Features) -> Any:

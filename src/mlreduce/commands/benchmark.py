@@ -2,7 +2,7 @@
 
 import argparse
 
-from mlreduce.benchmarking.article import MEASURES
+from mlreduce.benchmarking.article import MEASURES, require_room
 from mlreduce.benchmarking.newcomers import declared_in
 from mlreduce.benchmarking.run import benchmark
 from mlreduce.commands.source import split_names
@@ -15,6 +15,7 @@ _PASSED_ON = ("mirror", "offline", "keep", "classifier", "folder", "reference", 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.metric not in (None, *MEASURES):
         raise unknown("metric", arguments.metric, MEASURES)
+    require_room(arguments.output.expanduser())
     result = benchmark(
         declared_in(arguments.file.expanduser()),
         arguments.datasets and split_names(arguments.datasets),
@@ -27,6 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     scores = study.means(metric, study.methods()).dropna()
     if len(scores):
         means = scores.mean().sort_values(ascending=names.is_loss(metric)).rename(study.label)
+        print(study.facts["remark"])
         print(f"{names.heading(metric)}, on {names.counted(len(scores), 'dataset')}:")
         print(means.rename_axis(None).to_string(float_format="{:.3f}".format))
     print(f"The report is {page.resolve()}")

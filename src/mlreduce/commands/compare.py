@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections import Counter
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -10,10 +11,15 @@ import pandas as pd
 from mlreduce.commands.source import DatasetArgument, split_names
 from mlreduce.datasets.fetch import default_data_folder
 from mlreduce.errors import InputError
-from mlreduce.files import atomic
-from mlreduce.results.tables import as_cell
-from mlreduce.study.compare import SHOWN, fold_scores
+from mlreduce.experiment.plan import Plan
+from mlreduce.experiment.running import Failures
+from mlreduce.experiment.running import run as run_points
+from mlreduce.experiment.store import Store
+from mlreduce.files import require_replaceable, write_output
+from mlreduce.results.frames import reference
+from mlreduce.results.tables import as_text_cell
 
+_SHOWN = ["f1", "f1_macro", "f1_micro", "reduction", "row_reduction", "seconds"]
 _WITH_SPREAD = 3
 
 
@@ -35,8 +41,29 @@ def _datasets(sources: list[DatasetArgument]) -> dict[str, Any]:
     return config
 
 
+def _fold_scores(config: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:
+    """The scores of every dataset, method and fold, and why any method failed."""
+    failures: Failures = []
+    with TemporaryDirectory() as scratch:
+        # Means are shown side by side, so every method runs every fold.
+        config = {"data_folder": scratch, **config, "large_folds": None}
+        plan = Plan(config, ["scores"], Store(scratch))
+        if plan.missing:
+            raise InputError("\n".join(plan.missing.values()))
+        for name in (name for name in config["methods"] if name in plan.chosen):
+            if plan.methods[name].ranks_features:
+                raise InputError(
+                    f"{name} ranks features. Rankers are compared by `mlreduce study`."
+                )
+        plan.jobs = [job for job in plan.jobs if not plan.methods[job.method].ranks_features]
+        run_points(plan, failures=failures)
+        scores = reference(folder=scratch)
+    place = " on {.point.source.name}" * (len(plan.sources) > 1)
+    return scores, [f"{job.method} failed{place.format(job)}: {why}" for job, why in failures]
+
+
 def _table(scores: pd.DataFrame) -> str:
-    by_method = scores.groupby("method", sort=False)[SHOWN]
+    by_method = scores.groupby("method", sort=False)[_SHOWN]
     table = by_method.mean().map("{:.3f}".format).replace("nan", "–")
     spread = by_method.std().iloc[:, :_WITH_SPREAD].map("{:.3f}".format).add_suffix("_sd")
     return table.join(spread).rename_axis(None).to_string()
@@ -49,11 +76,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"{output}: the scores are written as CSV, so name a .csv file.")
     if output and output.resolve() in {one.path.resolve() for one in sources}:
         raise InputError(f"{output} is one of the datasets. Name another output.")
+    require_replaceable([output] if output else [])
     config = {name: getattr(arguments, name) for name in ("folds", "seed", "threads")}
     config |= {"methods": split_names(arguments.methods), **_datasets(sources)}
     if arguments.evaluations is not None:
         config["evaluations"] = dict.fromkeys(("knn", "local_k", "trees"), arguments.evaluations)
-    scores, failures = fold_scores(config)
+    scores, failures = _fold_scores(config)
     own = config["own_datasets"]
     scores["dataset"] = [
         one.removeprefix("file ") if one in own else one for one in scores["dataset"]
@@ -64,9 +92,8 @@ def run(arguments: argparse.Namespace) -> None:
     if "coop" in set(scores["method"]):
         print("COOP is a reconstruction.")
     if output:
-        safe = scores.assign(dataset=[as_cell("dataset", name) for name in scores["dataset"]])
-        with atomic(output) as scratch:
-            safe.to_csv(scratch, index=False)
+        safe = scores.assign(dataset=[as_text_cell(name) for name in scores["dataset"]])
+        write_output(output, safe.to_csv(index=False))
         print(f"Every fold and metric is in {output}")
     if failures:
         sys.exit("\n".join(failures))

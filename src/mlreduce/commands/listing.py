@@ -3,16 +3,16 @@
 import argparse
 from collections.abc import Iterator
 
+from mlreduce.catalogue import DECLARED
 from mlreduce.datasets.catalogue import catalogue
 from mlreduce.datasets.generated import GENERATED
-from mlreduce.methods import DECLARED
 from mlreduce.metrics import METRICS
 
 
 def _methods() -> Iterator[tuple[object, ...]]:
     yield "id", "name", "kind", "role", "size"
     for one in DECLARED.values():
-        size = "you choose" if one.size or one.ranks_features and not one.percent else ""
+        size = "you choose" if one.size or one.ranks_features and not one.keep else ""
         yield one.id, one.label, one.kind, one.role, size
 
 

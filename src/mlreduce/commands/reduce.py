@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from mlreduce.catalogue import reducer
 from mlreduce.commands.source import DatasetArgument
 from mlreduce.datasets.dataset import (
     Dataset,
@@ -20,7 +21,6 @@ from mlreduce.datasets.readers.faults import some
 from mlreduce.datasets.save import possible_files, save, written_files
 from mlreduce.errors import InputError
 from mlreduce.files import remember, require_replaceable
-from mlreduce.methods import reducer
 from mlreduce.validation import canonical
 
 

@@ -24,7 +24,7 @@ class Entry:
 
     name: str
     files: tuple[File, ...]
-    credit: str
+    citation: str  # keys of citations/references.bib
     family: str
     instances: int
     inputs: int

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlreduce.errors import unknown
+from mlreduce.files import require_replaceable, write_output
+from mlreduce.migrations.folders import adopt_report
 from mlreduce.report import notes, site
 from mlreduce.report.figures import style
 from mlreduce.report.figures.style import Plot
 from mlreduce.report.formats import as_csv, as_markdown
 from mlreduce.report.latex import as_latex
-from mlreduce.report.outputs import OUTPUTS, PAGE
+from mlreduce.report.outputs import FILES, OUTPUTS, PAGE, WITH_NOTEBOOKS
 from mlreduce.report.printed import printed_study
 from mlreduce.report.study import NotApplicable, Study, load_study
 from mlreduce.report.table import Table
-from mlreduce.results import storage
 
 
 class Made(NamedTuple):
@@ -59,12 +60,11 @@ def write_files(name: str, item: Table | Plot, out: Path) -> Made:
             files = {"png": item.picture.png, "pdf": style.as_pdf(style.annotated(item))}
         kind = "figures"
     for suffix, content in files.items():
-        with storage.atomic(out / kind / f"{name}.{suffix}") as scratch:
-            scratch.write_bytes(content)
+        write_output(out / kind / f"{name}.{suffix}", content)
     return Made(item, files)
 
 
-def write_output(study: Study, name: str, out: Path) -> Made:
+def write_item(study: Study, name: str, out: Path) -> Made:
     return write_files(name, make(study, name), out)
 
 
@@ -83,9 +83,11 @@ def _without_collecting_garbage() -> Iterator[None]:
 @_without_collecting_garbage()
 def write_report(study: Study, out: Path) -> Path:
     """Write all of `outputs.FILES` under `out`, the front page last, and return its path."""
-    items = {name: write_output(study, name, out).item for name in OUTPUTS}
+    adopt_report(out, WITH_NOTEBOOKS)
+    require_replaceable(out / name for name in FILES)
+    items = {name: write_item(study, name, out).item for name in OUTPUTS}
     for file, html in site.pages(study, items).items():
-        storage.write_text(out / file, html)
+        write_output(out / file, html)
     return out / PAGE
 
 

@@ -44,7 +44,6 @@ class Chapter:
     notebooks: titles, by file name.
     introduction, link: the paper in one sentence, and its address.
     remarks: by method, what to say of it after its label, wherever it appears in this chapter.
-    other_budgets: by method, ids that run it at other budgets. A study need not have them.
     page: its page's file name without .html; by default the package's. Chapters may share one.
     title: its page's short title; by default the heading of its first section.
     """
@@ -56,7 +55,6 @@ class Chapter:
     introduction: str = ""
     link: str = ""
     remarks: Mapping[str, str] = field(default_factory=dict)
-    other_budgets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     outputs: list[Output] = field(default_factory=list, repr=False)
     page: str = ""
     title: str = ""

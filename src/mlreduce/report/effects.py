@@ -1,7 +1,6 @@
 """The effects that the claims and the controls are judged by."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -20,18 +19,11 @@ def measured(
 
 
 def equal_budget_pair(study: Study, method: str, rival: str) -> tuple[str, str]:
-    """The two methods, or runs of them at other budgets, so that both search equally long."""
-    if study.budget(method) is None or study.budget(rival) is None:
-        return method, rival
-    scored = set(study.scores["method"].unique())
-    others = study.chapter.other_budgets if study.chapter else {}
-    runs = [
-        [one, *(run for run in others.get(one, ()) if run in scored)] for one in (method, rival)
-    ]
-    for first, second in product(*runs):
-        if study.budget(first) == study.budget(second):
-            return first, second
-    raise UnequalBudgets(f"{study.label(method)} and {study.label(rival)} have unequal budgets.")
+    """The two methods, unless both search and one does so for longer."""
+    if len({study.budget(method), study.budget(rival)} - {None}) > 1:
+        message = f"{study.label(method)} and {study.label(rival)} have unequal budgets."
+        raise UnequalBudgets(message)
+    return method, rival
 
 
 def lead(study: Study, method: str, rival: str, metric: str) -> Measured:

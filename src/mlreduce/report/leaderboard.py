@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from mlreduce.methods import DECLARED
+from mlreduce.catalogue import DECLARED
 from mlreduce.metrics import METRICS
 from mlreduce.report import names
 from mlreduce.report.study import Study, with_derived

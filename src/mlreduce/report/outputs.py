@@ -46,3 +46,4 @@ PLACES = {
 }
 # Relative to the report's folder.
 FILES = (*(one.file(suffix) for one in OUTPUTS.values() for suffix in SUFFIXES[one.kind]), *PAGES)
+WITH_NOTEBOOKS = (*FILES, *(f"notebooks/{name}.ipynb" for name in NOTEBOOKS))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mlreduce import stats
-from mlreduce.report import effects, notes
+from mlreduce.report import notes
 from mlreduce.report.study import NotApplicable, Study
 
 # A question, a method and its rival.
@@ -22,15 +22,6 @@ class Compared(NamedTuple):
     effect: stats.Effect
 
 
-def _scores(study: Study, method: str, rival: str, metric: str) -> pd.DataFrame:
-    try:
-        pair = effects.equal_budget_pair(study, method, rival)
-    except NotApplicable:
-        # These are no verdicts, and the notes state both budgets.
-        pair = (method, rival)
-    return study.complete(metric, pair)
-
-
 def compare(
     study: Study,
     pairings: Sequence[Pairing],
@@ -42,7 +33,7 @@ def compare(
     for question, method, rival in pairings:
         for metric in metrics:
             try:
-                scores = _scores(study, method, rival, metric)
+                scores = study.complete(metric, (method, rival))
             except NotApplicable:
                 continue
             scores = scores if datasets is None else scores[scores.index.isin(datasets)]

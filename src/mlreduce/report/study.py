@@ -10,17 +10,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from mlreduce.methods import DECLARED
+from mlreduce.catalogue import DECLARED
 from mlreduce.report import folds, names
 from mlreduce.report.chapter import Chapter
-from mlreduce.results import tables as score_tables
-from mlreduce.results.folder import load_folder
+from mlreduce.results.folder import Folder
 from mlreduce.results.frames import read_frame, typed
-from mlreduce.results.tables import stem
+from mlreduce.results.tables import COLUMNS
 
 Key = TypeVar("Key")
 Made = TypeVar("Made")
-COLUMNS = {stem(name): columns for name, columns in score_tables.COLUMNS.items()}
 
 
 class NotApplicable(Exception):
@@ -131,9 +129,9 @@ class Study:
         entries = self.facts["methods"].items()
         return [method for method, entry in entries if not roles or entry["role"] in roles]
 
-    def unfinished(self, stage: str) -> set[tuple[str, str]]:
+    def unfinished(self, table: str) -> set[tuple[str, str]]:
         jobs = self.facts["unfinished"]
-        return {(job["dataset"], job["method"]) for job in jobs if job["stage"] == stage}
+        return {(job["dataset"], job["method"]) for job in jobs if job["table"] == table}
 
     def means(self, metric: str, methods: Sequence[str]) -> pd.DataFrame:
         """Datasets × those of the methods that have any score. A hole is NaN.
@@ -189,6 +187,5 @@ class Study:
 
 def load_study(folder: Path) -> Study:
     """Read results/<study>/ or data/reference/."""
-    facts, tables = load_folder(Path(folder))
-    frames = {stem(name): read_frame(Path(folder, name), rows) for name, rows in tables.items()}
-    return Study(facts, **frames)
+    found = Folder(Path(folder))
+    return Study(found.facts, **{name: read_frame(found, name) for name in COLUMNS})

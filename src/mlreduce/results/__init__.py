@@ -1,1 +1,1 @@
-"""Stored files, score tables and their migrations."""
+"""Stored files, and the tables of a folder of scores."""

@@ -29,22 +29,3 @@ class Record:
         for name in arrays.keys() & _PACKED:
             arrays[name] = np.unpackbits(arrays[name], axis=-1, count=facts["labels"]).view(bool)
         return cls(facts, arrays)
-
-    def put_matrix(self, name: str, matrix: Any) -> None:
-        from scipy import sparse
-
-        if sparse.issparse(matrix):
-            matrix = sparse.csr_matrix(matrix)
-            for part in ("data", "indices", "indptr", "shape"):
-                self.arrays[f"{name}_{part}"] = np.asarray(getattr(matrix, part))
-        else:
-            self.arrays[name] = np.asarray(matrix)
-
-    def matrix(self, name: str, default: Any = None) -> Any:
-        """A copy of a dense or sparse matrix that `put_matrix` stored."""
-        from scipy import sparse
-
-        if f"{name}_data" in self.arrays:
-            parts = tuple(self.arrays[f"{name}_{part}"] for part in ("data", "indices", "indptr"))
-            return sparse.csr_matrix(parts, shape=tuple(self.arrays[f"{name}_shape"]), copy=True)
-        return self.arrays[name].copy() if name in self.arrays else default

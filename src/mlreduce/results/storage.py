@@ -12,12 +12,7 @@ import numpy as np
 from mlreduce.errors import InputError
 from mlreduce.files import atomic
 
-FORMAT_VERSION = 2
-
-
-def write_text(path: Path, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+FORMAT_VERSION = 3
 
 
 def _stamped(kind: str, content: Mapping[str, Any]) -> dict[str, Any]:
@@ -35,8 +30,13 @@ def _checked(path: Path, kind: str, content: Any) -> dict[str, Any]:
     return content
 
 
+def as_json(kind: str, content: Mapping[str, Any]) -> str:
+    return json.dumps(_stamped(kind, content), indent=1, ensure_ascii=False) + "\n"
+
+
 def save_json(path: Path, kind: str, content: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(_stamped(kind, content), indent=1, ensure_ascii=False) + "\n")
+    with atomic(path) as scratch:
+        scratch.write_bytes(as_json(kind, content).encode())
 
 
 def load_json(path: Path, kind: str) -> dict[str, Any]:

@@ -1,87 +1,111 @@
-"""The CSV files of a folder of scores. An empty cell is a hole: a value that is not known."""
+"""The tables of a folder of scores. An empty cell is a hole: a value that is not known."""
 
 import csv
 import gzip
 import io
+import json
 import math
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from mlreduce.errors import InputError
-from mlreduce.files import atomic
+from mlreduce.files import write_output
 from mlreduce.metrics import METRICS
 
 Row = dict[str, Any]
 
 FORMULA_STARTS = tuple("=+-@\t\r")
 TEXT_COLUMNS = (
-    *("dataset", "method", "protocol", "curve", "family"),
-    *("reducer", "classifier", "reading"),
+    *("dataset", "method", "protocol", "curve", "family", "reducer", "classifier", "reading"),
+    *("point", "split", "sized_like", "state", "table", "names"),
 )
 # The grid's reducers that are none of the methods: no reduction, and random rows sized like one.
 UNREDUCED, CONTROL_PREFIX = "none", "random-like-"
 DEFAULT_READING = "default"
 SIZES = ("kept_rows", "kept_bytes", "training_rows", "training_bytes")
 COSTS = ("fit_seconds", "predict_seconds", "model_bytes")
-_SCORES = "fold f1 f1_macro f1_micro reduction row_reduction evaluations seconds"
+# The ACC2 paper scores 1 where nothing is true and nothing is predicted. The rankings show these.
+EMPTY_AS_ONE = {name: f"{name}_empty_1" for name, metric in METRICS.items() if metric.takes_empty}
+_SCORES = "f1 f1_macro f1_micro reduction row_reduction evaluations seconds"
 _RANKING_SCORES = "hamming_loss subset_accuracy f1_micro f1_macro ranking_loss"
 _COUNTS = "instances inputs labels positives unlabelled_rows"
+_USUAL = list(dict.fromkeys([*_SCORES.split(), *METRICS, *COSTS]))
+MEASURED = [*_USUAL, *SIZES, *EMPTY_AS_ONE.values()]
 # The columns that every format version has.
 REQUIRED = {
     name: columns.split()
     for name, columns in {
-        "scores.csv": f"dataset method {_SCORES}",
-        "fitness.csv": "dataset method evaluation fitness",
-        "selections.csv": "dataset method label positives negatives kept_positives kept_negatives",
-        "ranking_scores.csv": f"dataset method protocol fold percent {_RANKING_SCORES}",
-        "curves.csv": f"dataset curve method value {_SCORES}",
-        "datasets.csv": f"dataset family {_COUNTS} LCard LDen LDiv PLDiv MeanIR CVIR",
-        "labels.csv": "dataset label positives",
+        "scores": f"dataset method fold {_SCORES}",
+        "fitness": "dataset method evaluation fitness",
+        "selections": "dataset method label positives negatives kept_positives kept_negatives",
+        "ranking_scores": f"dataset method protocol fold percent {_RANKING_SCORES}",
+        "curves": f"dataset curve method value fold {_SCORES}",
+        "datasets": f"dataset family {_COUNTS} LCard LDen LDiv PLDiv MeanIR CVIR",
+        "labels": "dataset label positives",
     }.items()
 }
-# The file that holds the scores of each stage's jobs.
-STAGE_TABLES = {"method": "scores.csv", "ranking": "ranking_scores.csv", "curve": "curves.csv"}
-# These stages run only for their own targets, and older folders lack their files.
-OPTIONAL_TABLES = {"grid": "grid.csv.gz", "reading": "readings.csv"}
-TABLE_OF = STAGE_TABLES | OPTIONAL_TABLES
-_MEASURED = list(dict.fromkeys([*_SCORES.split(), *METRICS, *COSTS]))
-COLUMNS = REQUIRED | {
+# The views: the points' scores under the names that an experiment gives them.
+VIEWS = {
     **{
         name: list(dict.fromkeys([*REQUIRED[name], *METRICS, *COSTS]))
-        for name in STAGE_TABLES.values()
+        for name in ("scores", "ranking_scores", "curves")
     },
-    "datasets.csv": [*REQUIRED["datasets.csv"], "bytes"],
-    "grid.csv.gz": ["dataset", "reducer", "keep", "classifier", *_MEASURED, *SIZES],
-    "readings.csv": ["dataset", "reading", "method", *_MEASURED],
+    "grid": ["dataset", "reducer", "keep", "classifier", "fold", *_USUAL, *SIZES],
+    "readings": ["dataset", "reading", "method", "fold", *_USUAL],
+}
+COLUMNS = REQUIRED | VIEWS | {"datasets": [*REQUIRED["datasets"], "bytes"]}
+FILES = {
+    name: f"{name}.csv.gz" if name in ("grid", "points", "entries") else f"{name}.csv"
+    for name in (*COLUMNS, "points", "entries")
 }
 
 
-def stem(name: str) -> str:
-    return name.partition(".")[0]
+def metric_versions() -> dict[str, int]:
+    return {name: metric.version for name, metric in METRICS.items()}
 
 
-def as_cell(column: str, value: Any) -> Any:
+def view(table: str, entries: list[Row], points: list[Row]) -> list[Row]:
+    """The scores of a table's points, under its names for them."""
+    scores = {(row["point"], int(row["fold"])): row for row in points}
+    columns = {name: name for name in ("fold", *MEASURED)}
+    columns |= EMPTY_AS_ONE if table == "ranking_scores" else {}
+    lines = defaultdict(list)
+    for entry in (entry for entry in entries if entry["table"] == table):
+        names = {"dataset": entry["dataset"], **json.loads(entry["names"])}
+        for row in (scores[entry["point"], fold] for fold in range(int(entry["folds"]))):
+            # A ranking's percentages take turns within each fold.
+            line = json.dumps(names | {"percent": None}), row["fold"]
+            lines[line].append(names | {name: row[column] for name, column in columns.items()})
+    return [row for rows in lines.values() for row in rows]
+
+
+def needed_by(table: str) -> str:
+    """The column without which a point that an earlier version stored is of no use to a table."""
+    return {"ranking_scores": EMPTY_AS_ONE["f1_micro"], "grid": "kept_rows"}.get(table, "f1_micro")
+
+
+def as_cell(value: Any) -> Any:
     if isinstance(value, float):
         return None if math.isnan(value) else round(value, 6)
-    # A spreadsheet would run a name such as =1+1, so it gets an apostrophe; `as_name` undoes that.
-    is_risky = column in TEXT_COLUMNS and value.startswith((*FORMULA_STARTS, "'"))
-    return f"'{value}" if is_risky else value
+    return int(value) if isinstance(value, bool) else value
 
 
-def as_name(cell: str) -> str:
-    return cell.removeprefix("'")
+def as_text_cell(name: str) -> str:
+    """A spreadsheet would run a name such as =1+1, so it gets an apostrophe. Reading drops it."""
+    return f"'{name}" if name.startswith((*FORMULA_STARTS, "'")) else name
 
 
-def write_table(folder: Path, name: str, rows: Iterable[Mapping[str, Any]]) -> int:
-    """Write one of `COLUMNS`, and return its number of rows."""
-    text, rows = io.StringIO(), list(rows)
-    writer = csv.DictWriter(text, COLUMNS[name], extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({column: as_cell(column, row[column]) for column in row} for row in rows)
-    content = text.getvalue().encode()
-    with atomic(folder / name) as scratch:
-        scratch.write_bytes(gzip.compress(content, mtime=0) if name.endswith(".gz") else content)
+def write_table(folder: Path, name: str, rows: Sequence[Mapping[str, Any]]) -> int:
+    """Write one of `FILES`, and return its number of rows."""
+    columns, text = COLUMNS.get(name) or list(rows[0] if rows else ["point"]), io.StringIO()
+    cells = {column: as_text_cell if column in TEXT_COLUMNS else as_cell for column in columns}
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([cell(row.get(column, "")) for column, cell in cells.items()] for row in rows)
+    content, path = text.getvalue().encode(), folder / FILES[name]
+    write_output(path, gzip.compress(content, 6, mtime=0) if path.suffix == ".gz" else content)
     return len(rows)
 
 
@@ -93,10 +117,5 @@ def read_rows(path: Path) -> list[Row]:
     for line, row in enumerate(rows, start=2):
         if None in row or None in row.values():
             raise InputError(f"{path}, line {line}: its cells do not match the header.")
-    return [{column: as_name(cell) for column, cell in row.items()} for row in rows]
-
-
-def job_of(row: Row) -> tuple[str, str, str]:
-    """The dataset, method and variant of the job that a row came from."""
-    variants = (row.get(column) for column in ("curve", "protocol", "classifier", "reading"))
-    return row["dataset"], row.get("method") or row["reducer"], next(filter(None, variants), "cv")
+        row |= {column: row[column].removeprefix("'") for column in TEXT_COLUMNS if column in row}
+    return rows

@@ -23,7 +23,6 @@ CHAPTER = Chapter(
     introduction="PARIS (García-Pedrajas and others) selects training rows label by label.",
     link="https://doi.org/10.1016/j.inffus.2023.02.017",
     remarks={"rakel-d": "stands for the paper's RAkEL in its tests."},
-    other_budgets={"ml-knn-paris": ("ml-knn-paris-at-lk", "ml-knn-paris-at-trees")},
 )
 
 

@@ -33,7 +33,7 @@ def _groups(study: Study) -> list[_Group]:
     """
     ran = {method: frozenset(on) for method, on in study.scores.groupby("method")["dataset"]}
     everywhere, own = set(study.scores["dataset"].unique()), study.methods("own")
-    unfinished = study.unfinished("method")
+    unfinished = study.unfinished("scores")
     methods = [method for method in study.methods() if method in ran]
     if not methods:
         raise NotApplicable("There are no scores of any method.")

@@ -1,0 +1,1 @@
+"""Points: expanding experiments into them, their three steps, and their store."""

@@ -1,1 +1,0 @@
-"""Planning a study, running its jobs and collecting their scores."""
