@@ -1,6 +1,5 @@
 """C4.5 as a scikit-learn classifier."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mlreduce.classifiers.trees.tree import TESTED, TreeTrainer
+from mlreduce.classifiers.trees.tree import TESTED, THRESHOLD, Tree, TreeTrainer
 from mlreduce.estimator import Estimator
 from mlreduce.validation import (
     Matrix,
@@ -70,7 +69,7 @@ class C45(ClassifierMixin, Estimator):
         if labels is not None:
             X = canonical(sparse.hstack([X, sparse.csr_array(labels)]))
             nominal = np.append(nominal, np.ones(labels.shape[1], dtype=bool))
-        return TreeTrainer(X, nominal, self.min_leaf, self.confidence)
+        return _MagnifyingTrainer(X, nominal, self.min_leaf, self.confidence)
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
@@ -78,7 +77,6 @@ class C45(ClassifierMixin, Estimator):
         self.classes_, y = np.unique(y, return_inverse=True)
         every_row = np.ones(len(y), dtype=bool)
         X = canonical(X)
-        warn_of_fine_features(X)
         self.tree_ = self.trainer(X).fit(y, len(self.classes_), every_row, X.shape[1])
         return self
 
@@ -100,25 +98,40 @@ class C45(ClassifierMixin, Estimator):
         return tags
 
 
-def warn_of_fine_features(X: Matrix) -> None:
-    """Warn of the first feature that can be cut in under a tenth of the places where it changes."""
+class _MagnifyingTrainer(TreeTrainer):
+    """Grows the trees on magnified features, and gives their thresholds in the features' units."""
+
+    def __init__(self, X: Matrix, nominal: np.ndarray, min_leaf: int, confidence: float) -> None:
+        self.doublings = _doublings(X)
+        if self.doublings.any():
+            values = np.ldexp(X.data, self.doublings[X.indices])
+            X = Matrix((values, X.indices, X.indptr), shape=X.shape)
+        super().__init__(X, nominal, min_leaf, confidence)
+
+    def fit(self, y: np.ndarray, n_classes: int, rows: np.ndarray, width: int) -> Tree:
+        tree = super().fit(y, n_classes, rows, width)
+        doublings = self.doublings[tree.nodes[:, TESTED].astype(np.intp)]
+        tree.nodes[:, THRESHOLD] = np.ldexp(tree.nodes[:, THRESHOLD], -doublings)
+        return tree
+
+
+def _doublings(X: Matrix) -> np.ndarray:
+    """How often to double each feature. 0, unless J48 could cut under a tenth of its gaps."""
     rows, features = X.shape
     # Mostly empty columns are too many to sort, and can be cut at zero unless they are tiny.
     numeric = np.bincount(X.indices[X.data != 1], minlength=features)
     tiny = np.bincount(X.indices[np.abs(X.data) <= _GAP], minlength=features)
     suspects = np.flatnonzero((2 * numeric >= rows) | (tiny > 0))
-    columns = X[:, suspects].tocsc()
+    columns, doublings = X[:, suspects].tocsc(), np.zeros(features, dtype=np.int32)
     for first in range(0, len(suspects), _COLUMNS_AT_ONCE):
         values = np.sort(columns[:, first : first + _COLUMNS_AT_ONCE].toarray().T)
         gaps = np.diff(values)
         blocked = np.count_nonzero(gaps, axis=1) > 10 * np.count_nonzero(gaps > _GAP, axis=1)
         # Noise around a few well-separated values does no harm.
         blocked &= values[:, 3 * rows // 4] - values[:, rows // 4] <= _GAP * rows
-        if blocked.any():
-            warnings.warn(
-                f"C4.5 can hardly split feature {suspects[first + blocked.argmax()]}: as in J48, "
-                f"values closer than {_GAP} count as equal. Scale the features up, for example "
-                "with StandardScaler.",
-                stacklevel=3,
-            )
-            return
+        for column in np.flatnonzero(blocked):
+            usual = np.median(gaps[column][gaps[column] > 0])
+            # Gaps that are mere rounding errors stay closed.
+            if usual > 1e-12 * np.abs(values[column]).max():
+                doublings[suspects[first + column]] = np.log2(100 * _GAP) - np.log2(usual)
+    return doublings
