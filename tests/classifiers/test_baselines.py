@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.special import logit
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -42,8 +41,28 @@ def test_linear_is_a_support_vector_machine_on_scaled_features(name):
         else StandardScaler().fit_transform(data.X) / np.sqrt(data.X.shape[1])
     )
     peer = LinearSVC(C=0.5).fit(scaled, data.Y[:, 1])
-    ours = mr.LinearClassifier(C=0.5, random_state=0).fit(data.X, data.Y).predict_proba(data.X)
-    np.testing.assert_allclose(logit(ours[:, 1]) / 4, peer.decision_function(scaled), atol=0.1)
+    ours = mr.LinearClassifier(C=0.5, random_state=0).fit(data.X, data.Y)
+    margins = scaled @ ours.coef_[:, 1] + ours.intercept_[1]
+    np.testing.assert_allclose(margins, peer.decision_function(scaled), atol=0.1)
+
+
+def test_linears_confidences_are_calibrated():
+    data = generate("generated-counts")
+    half = len(data.Y) // 2
+    model = mr.LinearClassifier(random_state=0).fit(data.X[:half], data.Y[:half])
+    chances, truth = model.predict_proba(data.X[half:]), data.Y[half:]
+    for part in (chances < 0.3, chances > 0.3):
+        assert chances[part].mean() == pytest.approx(truth[part].mean(), abs=0.08)
+
+
+def test_linear_learns_beside_labels_of_one_class_or_of_one_row():
+    data = generate("generated-counts")
+    rows = len(data.Y)
+    Y = np.column_stack([data.Y, np.ones(rows), np.zeros(rows), np.eye(rows, 3)])
+    predicted = mr.LinearClassifier(random_state=0).fit(data.X, Y).predict(data.X)
+    assert predicted[:, -5].all()
+    assert not predicted[:, -4].any()
+    assert mr.metrics.f1_scores(data.Y, predicted[:, :-5])["f1_micro"] > 0.7
 
 
 def test_linears_choices_help_on_rows_that_it_has_not_seen():

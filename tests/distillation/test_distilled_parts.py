@@ -3,12 +3,11 @@
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize, sparse
+from scipy import sparse
 
 from mlreduce.distillation import coding, rows
 from mlreduce.distillation.model import product
 from mlreduce.distillation.scaling import from_lists, scaling_lists
-from mlreduce.distillation.weights import INTERCEPT_VARIANCE, sweep
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -18,27 +17,6 @@ def test_numbers_come_back_and_their_size_is_foreseen(lists):
     packed = coding.pack(*arrays)
     assert [coding.signed(each).tolist() for each in coding.unpack(packed)] == lists
     assert 0 <= coding.size(*arrays) - len(packed) <= 2 * len(lists)
-
-
-def test_descent_reaches_the_minimum_of_the_squared_hinge_loss():
-    random = np.random.default_rng(0)
-    softness = random.choice(np.float32([0.7, 14]), 40)
-    X = sparse.random_array((40, 6), density=0.5, format="csr", dtype=np.float32, rng=random)
-    signs = random.choice(np.float32([-1, 1]), (40, 3))
-    variances = random.choice(np.float32([0, 0.5, 2]), (6, 3))
-    duals, sums, (intercepts, *scratch) = 0 * signs, 0 * variances, np.zeros((3, 3), np.float32)
-    for _ in range(200):
-        state = variances, duals, sums, intercepts, *scratch
-        sweep(X.indptr, X.indices, X.data, random.permutation(40), signs, softness, *state)
-    design = np.column_stack([X.toarray(), np.ones(40)])
-    for label in range(3):
-        spread = np.sqrt(np.append(variances[:, label], INTERCEPT_VARIANCE))
-
-        def loss(units, margins=signs[:, [label]] * design * spread):
-            return units @ units + (np.maximum(0, 1 - margins @ units) ** 2 / softness).sum()
-
-        found = np.append((variances * sums)[:, label], intercepts[label])
-        np.testing.assert_allclose(found, spread * optimize.minimize(loss, 0 * spread).x, atol=1e-3)
 
 
 def test_each_chosen_row_is_the_best_next_one():

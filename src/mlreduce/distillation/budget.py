@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.calibration import Calibration, promise
 from mlreduce.classifiers.thresholds import most_tags
 from mlreduce.distillation import coding
-from mlreduce.distillation.calibration import Calibration, promise
-from mlreduce.distillation.model import Model, Scorer
+from mlreduce.distillation.model import Model, Scorer, calibration_lists
 from mlreduce.distillation.rows import Candidates, Rows
 from mlreduce.distillation.scaling import from_lists, scaling_lists
 from mlreduce.distillation.weights import Pruner
@@ -93,6 +93,6 @@ def distil(X: Features, Y: np.ndarray, budget: int, parts: str, seed: int) -> Mo
     scores, truth = training.held_out(mixtures, room)
     best = np.argmax([promise(each, truth) for each in scores]) if len(mixtures) > 1 else 0
     calibration = Calibration.fitted(scores[best], truth, Y.sum(axis=0), len(Y))
-    room += max(0, int(2 * _PER_NUMBER * labels) - coding.size(*calibration.lists()))
+    room += max(0, int(2 * _PER_NUMBER * labels) - coding.size(*calibration_lists(calibration)))
     scorer = training.scorers((mixtures[best],), room)[0]
     return Model(lists, scorer, calibration, most_tags(X, Y) if scaling.is_text else labels)

@@ -1,15 +1,15 @@
 """All that is needed to predict, and its bytes."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.calibration import Calibration
 from mlreduce.classifiers.scaling import Scaling
 from mlreduce.distillation import coding
-from mlreduce.distillation.calibration import Calibration
 from mlreduce.distillation.rows import Rows
 from mlreduce.distillation.scaling import from_lists
 from mlreduce.distillation.weights import STEP
@@ -80,6 +80,10 @@ class Scorer:
         return scores
 
 
+def calibration_lists(calibration: Calibration) -> list[np.ndarray]:
+    return [coding.unsigned(each) for each in astuple(calibration)]
+
+
 @dataclass
 class Model:
     """`most_if_empty` is how many labels an empty row may get."""
@@ -102,7 +106,7 @@ class Model:
             coding.unsigned(self.scorer.intercepts),
             *coding.matrix_lists(self.scorer.weights),
             *self.scorer.rows.lists(),
-            *self.calibration.lists(),
+            *calibration_lists(self.calibration),
             *self.scaling_lists,
         )
 
@@ -114,4 +118,5 @@ class Model:
         weights = coding.from_matrix_lists(lists[2:4], shape)
         rows = Rows.from_lists(lists[4:9], *shape)
         scorer = Scorer(weights, rows, coding.signed(lists[1]), row_percent)
-        return cls(lists[12:], scorer, Calibration.from_lists(lists[9:12]), most_if_empty)
+        calibration = Calibration(*map(coding.signed, lists[9:12]))
+        return cls(lists[12:], scorer, calibration, most_if_empty)

@@ -3,67 +3,19 @@
 import numpy as np
 from scipy import sparse
 
+from mlreduce.classifiers.hinge import signs_of, sweep
 from mlreduce.distillation import coding
-from mlreduce.kernels.compiling import hot_kernel
 from mlreduce.validation import Features
 
 # Weights are whole multiples of this.
 STEP = 0.1
 _C = 0.5
 _SWEEPS = 2
-# Labels are padded to whole vectors of the processor.
-_LANES = 8
 # A weight w gives itself the prior variance _SPREAD × √(|w| + _FLOOR) in the next round.
 _SPREAD, _FLOOR = 1.5, 0.02
 _USUAL_BYTES = 1.2
 # The prior variance of an intercept, beside about 1 for a weight.
-INTERCEPT_VARIANCE = 0.25
-
-
-@hot_kernel
-def sweep(
-    starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    order: np.ndarray,
-    signs: np.ndarray,
-    softness: np.ndarray,
-    variances: np.ndarray,
-    duals: np.ndarray,
-    sums: np.ndarray,
-    intercepts: np.ndarray,
-    step: np.ndarray,
-    curvature: np.ndarray,
-) -> None:
-    """Dual coordinate descent on the squared hinge loss, for all labels at once.
-
-    It visits the rows of a CSR matrix in `order`, and sets each one's duals to their best values.
-    signs, duals: rows × labels; a sign is 1 or -1.
-    softness: 1 / 2C for each row.
-    variances, sums: features × labels. Their product is the weights, so a variance of 0 prunes.
-    step, curvature: scratch, one a label. All reals are float32.
-    """
-    labels, zero, one = len(intercepts), np.float32(0), np.float32(1)
-    own = np.float32(INTERCEPT_VARIANCE)
-    for row in order:
-        soft = softness[row]
-        for label in range(labels):
-            step[label], curvature[label] = intercepts[label], soft + own
-        for at in range(starts[row], starts[row + 1]):
-            feature, value = np.uint32(columns[at]), values[at]
-            for label in range(labels):
-                reach = value * variances[feature, label]
-                step[label] += reach * sums[feature, label]
-                curvature[label] += reach * value
-        for label in range(labels):
-            sign, old = signs[row, label], duals[row, label]
-            new = max(zero, old + (one - sign * step[label] - soft * old) / curvature[label])
-            duals[row, label], step[label] = new, (new - old) * sign
-            intercepts[label] += own * step[label]
-        for at in range(starts[row], starts[row + 1]):
-            feature, value = np.uint32(columns[at]), values[at]
-            for label in range(labels):
-                sums[feature, label] += value * step[label]
+_INTERCEPT_VARIANCE = 0.25
 
 
 class Pruner:
@@ -72,8 +24,8 @@ class Pruner:
     def __init__(self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int) -> None:
         self._points = sparse.csr_array(points, dtype=np.float32)
         self._labels, self._random = Y.shape[1], np.random.default_rng(seed)
-        padded = np.pad(Y, [(0, 0), (0, -self._labels % _LANES)])
-        self._signs = np.where(padded, np.float32(1), np.float32(-1))
+        self._signs = signs_of(Y)
+        padded = self._signs > 0
         self._softness = (0.5 / (_C * trust)).astype(np.float32)
         self._duals = np.zeros_like(self._signs)
         self._intercepts = (2 * padded.mean(axis=0) - 1).astype(np.float32)
@@ -85,7 +37,7 @@ class Pruner:
 
     def _descend(self) -> None:
         matrix = self._points.indptr, self._points.indices, self._points.data
-        state = self._variances, self._duals, self._sums, self._intercepts
+        state = self._variances, self._duals, self._sums, self._intercepts, _INTERCEPT_VARIANCE
         scratch = np.empty((2, len(self._intercepts)), dtype=np.float32)
         for _ in range(_SWEEPS):
             order = self._random.permutation(len(self._signs))

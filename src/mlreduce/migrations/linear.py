@@ -1,4 +1,4 @@
-"""A `LinearClassifier` that scaled all its columns alike: as tf-idf, or else as standard scores."""
+"""A `LinearClassifier` that scaled all its columns alike, and had no calibration."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,9 +23,16 @@ class UniformScaling:
         return self.scaler.transform(stored) / np.sqrt(X.shape[1])
 
 
+class Squashing:
+    """Stands in for a `Calibration`."""
+
+    def log_odds(self, margins: np.ndarray) -> np.ndarray:
+        return 4 * margins
+
+
 def converted(state: dict[str, Any]) -> dict[str, Any]:
     if "coef_" not in state or "_most_if_empty" in state:
         return state
     features, labels = state["coef_"].shape
     scaling = UniformScaling(state["scaling_"], np.arange(features))
-    return state | {"scaling_": scaling, "_most_if_empty": labels}
+    return state | {"scaling_": scaling, "_most_if_empty": labels, "_calibration": Squashing()}

@@ -8,7 +8,6 @@ from scipy import optimize
 from scipy.special import expit, logit
 
 from mlreduce.classifiers.thresholds import LEVELS, best_level, qualities
-from mlreduce.distillation import coding
 
 # Log-odds are whole multiples of 1 / _STEPS, and at most so many of them.
 _STEPS, _MOST = 16, 255
@@ -52,13 +51,6 @@ class Calibration:
     @property
     def cut_odds(self) -> np.ndarray:
         return self.cuts / _STEPS
-
-    def lists(self) -> list[np.ndarray]:
-        return [coding.unsigned(each) for each in (self.slopes, self.offsets, self.cuts)]
-
-    @classmethod
-    def from_lists(cls, lists: list[np.ndarray]) -> Self:
-        return cls(*map(coding.signed, lists))
 
 
 def _rounded(odds: np.ndarray) -> np.ndarray:
