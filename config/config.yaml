@@ -30,7 +30,6 @@ base_learner: null
 settings: {}
 own_datasets: {}
 own_methods: {}
-experiments: {}
 
 # The costly controls and the curves run on these; every one is a single block.
 small_datasets: [3s-bbc1000, 3s-inter3000, emotions, flags, foodtruck, genbase, medical, Stackex_coffee]
@@ -38,7 +37,7 @@ small_datasets: [3s-bbc1000, 3s-inter3000, emotions, flags, foodtruck, genbase, 
 development_datasets: [3s-bbc1000, bibtex, emotions, enron, foodtruck, medical, rcv1subset1, Stackex_chess, Yahoo_Arts, yeast]
 
 ranking:
-  datasets: [enron, medical, bibtex, LLOG-F, SLASHDOT-F, 3s-bbc1000, 3s-guardian1000, 3s-reuters1000, Stackex_coffee, Stackex_chess, Stackex_philosophy]
+  datasets: &ranked [enron, medical, bibtex, LLOG-F, SLASHDOT-F, 3s-bbc1000, 3s-guardian1000, 3s-reuters1000, Stackex_coffee, Stackex_chess, Stackex_philosophy]
   holdout_datasets: [enron, medical, bibtex]
   holdout_repeats: 5
   percents: [10, 20, 30, 40, 50, 60, 70, 80]
@@ -149,3 +148,36 @@ readings:
     cart:
       label: LP on CART
       settings: {lp: {estimator: {class: sklearn.tree.DecisionTreeClassifier}}}
+
+# Each is a target of its own name.
+experiments:
+  # What PARIS adds to ML-kNN under each distance, and with a row as its own neighbour or not.
+  distances:
+    first_folds: 2
+    axes:
+      method: [ml-knn, ml-knn-tuned, ml-knn-paris]
+      distance:
+        range: {}
+        unscaled: {settings: {metric: unscaled}}
+        best: {settings: {metric: auto}}
+      counting:
+        others: {}
+        itself: {settings_of: {ml-knn: &itself {include_self: true}, ml-knn-tuned: *itself, ml-knn-paris: {estimator__include_self: true}}}
+  # The readings that bring CC(PARIS) near print on small datasets, on large ones.
+  chains:
+    method: cc-paris
+    first_folds: 1
+    datasets: [bibtex, Corel5k, OHSUMED-F, rcv1subset4, Stackex_chemistry, Stackex_cooking, Stackex_cs, Yahoo_Science]
+    axes:
+      reading:
+        default: {}
+        chain-rows: {settings: {estimator__rows: any}}
+        uniform: {settings: {init: uniform}}
+  # The ACC2 paper's rankers before stronger classifiers.
+  rankers:
+    first_folds: 3
+    datasets: *ranked
+    axes:
+      method: [acc2-br, ig-br, relieff-br, acc2-lp, ig-lp, relieff-lp, random-ranking]
+      classifier: [ml-knn, vote, linear]
+      keep: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]

@@ -27,3 +27,7 @@ curves:
 
 grid: {datasets: *one, evaluations: 600}
 readings: {datasets: *one, evaluations: 100}
+experiments:
+  distances: {datasets: *one}
+  chains: {datasets: *one}
+  rankers: {datasets: [generated-binary], first_folds: 1, axes: {keep: [0.1, 0.4]}}

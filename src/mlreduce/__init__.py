@@ -24,6 +24,7 @@ HOMES = {
     "TunedMLkNN": "classifiers.tuned_mlknn",
     "BRkNN": "classifiers.br_knn",
     "LinearClassifier": "classifiers.linear",
+    "ConstantLabels": "classifiers.constant",
     "C45": "classifiers.c45",
     "BinaryRelevance": "classifiers.binary_relevance",
     "ClassifierChain": "classifiers.binary_relevance",

@@ -33,6 +33,10 @@ def generated(kind, random, rows):
 
 def plain_distances(X, queries, metric, zoom):
     X, queries = X.astype(float), queries.astype(float)
+    if metric == "unscaled":
+        widest = np.ptp(X, axis=0).max()
+        unit = 2 ** np.floor(np.log2(widest)) / zoom if widest else np.inf
+        return np.array([(((X - query) / unit) ** 2).sum(axis=1) for query in queries])
     if metric == "euclidean":
         spread = np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), np.inf) / zoom
         return np.array([(((X - query) / spread) ** 2).sum(axis=1) for query in queries])

@@ -18,7 +18,7 @@ VERSIONS = {
 # A control that is sized like another gets whole rows, so the rounding of `keep` never moved it.
 CONTROL_VERSIONS = {name: VERSIONS[name] for name in VERSIONS.keys() - {"RandomSelection"}}
 
-_ROLES = ("paper", "editing", "rival", "baseline", "control", "beyond")
+_ROLES = ("paper", "editing", "rival", "baseline", "trivial", "control", "beyond")
 _PRINTED = "ml-knn ml-knn-paris ml-knn-paris-lk ml-knn-is coop hdlsbo rus br br-paris cc cc-paris"
 _PLACES = {name: place for place, name in enumerate(_PRINTED.split())}
 _IN_ORDER = sorted(

@@ -23,6 +23,11 @@ def _distilled(id: str, label: str, args: dict[str, Any], **fields: Any) -> Meth
     return Method(id, label, estimator, keeps_rows=False, **shared, **fields)
 
 
+def _trivial(labels: str, id: str, label: str, marker: str) -> Method:
+    estimator = spec("ConstantLabels", labels=labels)
+    return Method(id, label, estimator, role="trivial", look=("#BBBBBB", marker))
+
+
 # fmt: off
 METHODS = (
     ML_KNN,
@@ -53,6 +58,9 @@ METHODS = (
            look=("#994455", "p"), citation="spyromitros2008brknn"),
     Method("vote", "Weighted vote", spec("CompactMLkNN", keep=1.0), role="baseline",
            runs_on="request", cost="compact"),
+    _trivial("all", "all-labels", "All labels", "^"),
+    _trivial("none", "no-labels", "No labels", "v"),
+    _trivial("common", "common-labels", "Commonest labels", "s"),
     _compact("compact-ml-knn", "Compact ML-kNN", {}, look=("#AA4499", "*")),
     _compact("compact-random", "Compact, random rows", {"rows": "random"}, look=("#44AA99", "h")),
     _compact("compact-euclidean", "Compact, Euclidean", {"metric": "euclidean"}),

@@ -23,8 +23,8 @@ class Method:
     kind : what it makes. For a user's "classifier", the estimator's methods decide
     version : raise it to have your method fitted anew
     citation : keys of our references.bib, whole BibTeX entries, or any text
-    role : its place in the report: "paper", "editing", "rival", "baseline", "control", "beyond"
-        or "own"
+    role : its place in the report: "paper", "editing", "rival", "baseline", "trivial", "control",
+        "beyond" or "own"
     look : a colour and a matplotlib marker
     note : said wherever it appears
     size : the argument that takes `keep`, if the method's size can be set

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from mlreduce.classifiers.thresholds import best_quality
 from mlreduce.neighbours.index import Index
-from mlreduce.neighbours.space import DISTANCES, Space
+from mlreduce.neighbours.space import CANDIDATES, DISTANCES, Space
 from mlreduce.neighbours.votes import vote_shares
 from mlreduce.validation import Features, check_option, scale_features
 
@@ -26,7 +26,7 @@ def best_distance(X: Features, Y: np.ndarray, scale: Features | None = None) -> 
         found, apart = index.nearest(sample, _NEIGHBOURS + 1, np.arange(len(rows)))
         return best_quality(vote_shares(found, apart, labels, _NEIGHBOURS), truth)
 
-    return max(DISTANCES, key=quality)
+    return max(CANDIDATES, key=quality)
 
 
 def fit_space(X: Features, Y: np.ndarray, distance: str, scale: Features | None = None) -> Space:

@@ -32,7 +32,7 @@ class MLkNN(NeighbourLookup, MultiLabelClassifier):
     k, s : the neighbours and the smoothing
     local_k : each label takes its own k nearest among the rows selected for it
     counts : the likelihoods count "all" training rows, or the "selected" cells only
-    metric : "euclidean" (features divided by their range), "cosine", "tfidf" or "auto"
+    metric : "euclidean" (features divided by their range), "unscaled", "cosine", "tfidf" or "auto"
     include_self : count a training row among its own neighbours, as scikit-multilearn does
     n_jobs : threads for the neighbour search. The result does not depend on them
     neighbours : "exact", or "approximate" for many dense rows, which needs faiss

@@ -62,7 +62,7 @@ class DenseSearch:
         return self.space.weights(self.rows.shape[1])
 
     def _scales(self, damped: np.ndarray) -> np.ndarray:
-        if self.space.distance == "euclidean":
+        if self.space.is_euclidean:
             return np.ones(len(damped))
         lengths = np.square(damped * self._weights).sum(axis=1)
         return 1 / np.sqrt(np.where(lengths > 0, lengths, np.inf))
@@ -77,7 +77,7 @@ class DenseSearch:
 
     def _queries(self, X: Features) -> Queries:
         values = self.space.damped(np.array(as_dense(X), dtype=np.float64, order="C"))
-        if self.space.distance == "euclidean":
+        if self.space.is_euclidean:
             return Queries(values, np.zeros(len(values)))
         scales = self._scales(values)
         return Queries(values * scales[:, None], 1.0 * (scales == 0))

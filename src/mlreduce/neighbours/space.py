@@ -8,7 +8,9 @@ from scipy import sparse
 from mlreduce.kernels.compiling import hot_kernel
 from mlreduce.validation import Features, Matrix, as_dense, canonical, check_option
 
-DISTANCES = ("euclidean", "cosine", "tfidf")
+# "auto" chooses among these. "unscaled" depends on the features' units, so it is only on request.
+CANDIDATES = ("euclidean", "cosine", "tfidf")
+DISTANCES = (*CANDIDATES, "unscaled")
 # Squared distances are whole multiples of 1 / RESOLUTION, so that rounding noise breaks no tie.
 RESOLUTION = 2.0**30
 # Coordinates are clipped here, so that no squared distance overflows.
@@ -22,19 +24,20 @@ _PAIRS = np.arange(1, 101) * np.sqrt([[2], [3]]) % 1
 class Space:
     """Maps rows to points whose Euclidean distance is `distance`. Fitted on training rows.
 
-    `euclidean` divides each feature by its range. `cosine` scales each row to length 1, and
-    `tfidf` first weights log(1 + value) by the feature's inverse document frequency.
+    `euclidean` divides each feature by its range, and `unscaled` all by one `unit`. `cosine`
+    scales each row to length 1, and `tfidf` first weights log(1 + value) by the feature's inverse
+    document frequency.
 
     Where outliers stretch all ranges, the points are magnified by `zoom`, a power of two.
     """
 
-    zoom = 1.0
+    zoom = unit = 1.0
 
     def __init__(self, X: Features, distance: str) -> None:
         check_option("distance", distance, DISTANCES)
         self.distance = distance
         self.offset: Matrix | None = None
-        if distance == "euclidean":
+        if self.is_euclidean:
             self._fit_ranges(X)
         elif distance == "tfidf":
             if isinstance(X, np.ndarray):
@@ -42,6 +45,10 @@ class Space:
             else:
                 frequency = np.bincount(X.indices, minlength=X.shape[1])
             self.idf = (1 + np.log((1 + X.shape[0]) / (1 + frequency))).astype(np.float32)
+
+    @property
+    def is_euclidean(self) -> bool:
+        return self.distance in ("euclidean", "unscaled")
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         from mlreduce.migrations.estimators import space_state
@@ -52,6 +59,10 @@ class Space:
         low, high = _ends(X)
         with np.errstate(over="ignore"):
             self.divisor = np.where(high > low, np.minimum(high - low, np.finfo(float).max), np.inf)
+            if self.distance == "unscaled" and (varies := high > low).any():
+                # Dividing by a power of two rounds nothing.
+                self.unit = 2.0 ** np.floor(np.log2(self.divisor[varies].max()))
+                self.divisor = np.full(len(low), self.unit)
             first, second = (X[rows].astype(float) for rows in (_PAIRS * X.shape[0]).astype(int))
             gaps = _largest_shares(abs(first - second), self.divisor)
         # A column without zeros is dense anyway, and far from zero it would cost precision.
@@ -70,7 +81,7 @@ class Space:
         return np.copysign(np.log1p(np.abs(values, dtype=np.float64)), values)
 
     def weights(self, features: int) -> np.ndarray:
-        if self.distance == "euclidean":
+        if self.is_euclidean:
             return 1 / np.maximum(self.divisor, np.finfo(float).tiny)
         return self.idf.astype(np.float64) if self.distance == "tfidf" else np.ones(features)
 
@@ -80,22 +91,22 @@ class Space:
             X = canonical(X - self.offset[np.zeros(X.shape[0], dtype=np.int32)])
         row = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
         values = self.damped(X.data)
-        if self.distance == "euclidean":
+        if self.is_euclidean:
             with np.errstate(over="ignore"):
                 values = (values / self.divisor.take(X.indices)).clip(-FARTHEST, FARTHEST)
         elif self.distance == "tfidf":
             values = values * self.idf.take(X.indices)
         lengths = np.bincount(row, values * values, minlength=X.shape[0]).astype(np.float64)
-        if self.distance != "euclidean":
+        if not self.is_euclidean:
             values = values / np.sqrt(np.where(lengths > 0, lengths, 1))[row]
             # Length 1 puts an empty row at a right angle to all others.
             lengths = np.ones(X.shape[0])
         return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape), lengths
 
     def in_own_units(self, apart: np.ndarray) -> np.ndarray:
-        """An index's distances as Euclidean ones of range-scaled rows, or as 1 − cosine."""
+        """An index's distances as Euclidean ones of the scaled rows, or as 1 − cosine."""
         squared = np.maximum(apart, 0) / RESOLUTION
-        return np.sqrt(squared) / self.zoom if self.distance == "euclidean" else squared / 2
+        return np.sqrt(squared) * self.unit / self.zoom if self.is_euclidean else squared / 2
 
 
 def _ends(X: Features) -> tuple[np.ndarray, np.ndarray]:
