@@ -173,11 +173,11 @@ experiments:
         default: {}
         chain-rows: {settings: {estimator__rows: any}}
         uniform: {settings: {init: uniform}}
-  # The ACC2 paper's rankers before stronger classifiers.
+  # The feature rankers before stronger classifiers.
   rankers:
     first_folds: 3
     datasets: *ranked
     axes:
-      method: [acc2-br, ig-br, relieff-br, acc2-lp, ig-lp, relieff-lp, random-ranking]
       classifier: [ml-knn, vote, linear]
       keep: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
+      method: {acc2-br, ig-br, relieff-br, acc2-lp, ig-lp, relieff-lp, chi2-br, ppt-mi, scls, random-ranking, all-features: {keep: 1}}

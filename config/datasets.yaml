@@ -86,6 +86,7 @@
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/3sources_reuters1000_Meka.zip
 
 corel16k005:
+  family: Corel
   citation: barnard2003corel16k
   instances: 13847
   inputs: 500
@@ -197,6 +198,7 @@ genbase:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Genbase_Meka.zip
 
 GnegativePseAAC:
+  family: PseAAC
   citation: xu2016pseaac
   instances: 1392
   inputs: 440
@@ -294,6 +296,7 @@ OHSUMED-F:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Ohsumed_Meka.zip
 
 PlantPseAAC:
+  family: PseAAC
   citation: xu2016pseaac
   instances: 978
   inputs: 440
@@ -660,6 +663,7 @@ bibtex:
   second_source: https://www.uco.es/grupos/kdis/MLLResources/ucobigfiles/Datasets/Full/Bibtex_Meka.zip
 
 Corel5k:
+  family: Corel
   citation: duygulu2002corel5k
   instances: 5000
   inputs: 499

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import mlreduce
 from mlreduce.commands.source import add_arguments, add_fetching
@@ -39,16 +40,35 @@ config/README.md explains all keys.
 def _add_benchmark(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("file", type=Path, help="Python source with a classifier, a reducer or a ranker")
-    add("--datasets", nargs="+", help="names, or `available`; by default the eight small ones")
+    add("--datasets", nargs="+", help="names, or `available`; by default eight small ones")
     add("--against", nargs="+", help="ids of rivals; by default those of the same kind")
     add("--metric", help="by default the mean of the three F1s")
     add("--keep", type=float, help="the share at which reducers are compared, such as 0.25")
-    add("--classifier", default="ml-knn", help="the id of the one after each reducer")
+    add("--classifier", nargs="+", default=["linear"], help="ids of what follows each reducer")
+    values: Any = {"nargs": "+", "action": "extend", "metavar": "NAME=A,B"}
+    add("--sweep", **values, help="also run your method with each value of an argument")
+    add("--ablate", **values, help="test each of these changes against your full method")
+    add("--tune", **values, help="choose among these values within each fold's training rows")
+    add("--folds", type=int, help="by default the reference's")
+    add("--repeats", type=int, help="how often the folds are drawn")
+    add("--seed", type=int, nargs="+", help="one or several")
+    add("--label-noise", type=float, nargs="+", help="shares of training rows that swap labels")
+    add("--entry", type=Path, help="write this .json file, for the leaderboard")
     add("--output", type=Path, default="report", help="the report's folder (default: report)")
     add("--folder", type=Path, default="results/benchmark", help="where predictions are kept")
     add("--reference", type=Path, help="a folder of scores, in place of the committed one")
     add("--fill-holes", action="store_true", help="refit rivals whose scores lack some metrics")
     add("--threads", type=int, default=1, help="folds that are fitted at once")
+    add_fetching(command)
+
+
+def _add_verify(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("entry", type=Path, help="the file that `benchmark --entry` wrote")
+    add("file", type=Path, help="the method's source, which this runs")
+    add("--dataset", help="by default a random one")
+    add("--fold", type=int, help="by default a random one")
+    add("--reference", type=Path, help="a folder of scores, in place of the committed one")
     add_fetching(command)
 
 
@@ -66,6 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     study.add_argument("--study", help="demo, standard (the default) or full")
     _add_benchmark(commands.add_parser("benchmark", help="set your method beside stored rivals"))
+    _add_verify(commands.add_parser("verify", help="check a leaderboard entry by refitting a fold"))
     listing = commands.add_parser("list", help="show the methods, datasets or metrics")
     listing.add_argument("what", choices=("methods", "datasets", "metrics"))
     add_arguments(commands.add_parser("describe", help="print a dataset's characteristics"))

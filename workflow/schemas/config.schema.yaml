@@ -67,6 +67,12 @@ properties:
         label: {type: string}
         citation: {type: string}
         version: *count
+        tune:
+          type: object
+          additionalProperties:
+            type: array
+            minItems: 1
+            items: {type: [integer, number, boolean, "null", string, array, object]}
         kind: {enum: [classifier, row-selector, feature-selector, ranker]}
   small_datasets: &names {type: array, items: {type: string}}
   development_datasets: *names
@@ -168,4 +174,4 @@ properties:
             minItems: 1
             uniqueItems: true
             items: {type: [integer, number, boolean, "null", string]}
-            additionalProperties: {type: object, additionalProperties: false, properties: *options}
+            additionalProperties: {type: [object, "null"], additionalProperties: false, properties: *options}

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlreduce import citations, stats
-from mlreduce.benchmarking import outputs
-from mlreduce.benchmarking.lineup import Lineup
+from mlreduce.benchmarking import follow_ups, outputs
+from mlreduce.benchmarking.result import Benchmark
 from mlreduce.errors import InputError, unknown
 from mlreduce.files import require_replaceable, write_output
 from mlreduce.metrics import METRICS
-from mlreduce.migrations.folders import adopt_report
+from mlreduce.migrations.folders import UNLISTED_ARTICLE, adopt_report
 from mlreduce.report import names, notes
 from mlreduce.report.build import made, write_files
 from mlreduce.report.chapter import SUFFIXES
@@ -23,6 +23,19 @@ from mlreduce.report.table import Table
 from mlreduce.report.tables.by_dataset import score_table
 
 MEASURES = ("quality", *METRICS, "fit_seconds", "predict_seconds", "model_bytes")
+_TABLES = {
+    "overview": "Metrics, spread and costs",
+    "tests": "Wins, losses and tests",
+    "by_dataset": "Scores by dataset",
+    "conditions": "Under other conditions",
+    "ablations": "Ablations",
+    "tuning": "What tuning chose",
+}
+_FIGURES = {
+    "critical_difference": "Critical-difference diagram",
+    "size_curve": "Score against size",
+    "sweep": "Score against an argument",
+}
 _PREAMBLE = (
     r"\documentclass{article}",
     r"\usepackage[T1]{fontenc}",
@@ -35,37 +48,35 @@ _PREAMBLE = (
 
 def require_room(out: Path) -> None:
     """Refuse a folder in which the report would replace a file of the user's."""
-    tables = [
-        f"tables/{one}.{end}" for one in ("tests", "by_dataset") for end in SUFFIXES["tables"]
-    ]
-    figures = ("critical_difference", "size_curve")
-    files = [f"figures/{one}.{end}" for one in figures for end in ("tex", *SUFFIXES["figures"])]
+    tables = [f"tables/{one}.{end}" for one in _TABLES for end in SUFFIXES["tables"]]
+    files = [f"figures/{one}.{end}" for one in _FIGURES for end in ("tex", *SUFFIXES["figures"])]
     files += [*tables, "article.tex", "references.bib", "index.html"]
-    adopt_report(out, files)
+    adopt_report(out, (name for name in files if Path(name).stem in UNLISTED_ARTICLE))
     require_replaceable(out / name for name in files)
 
 
-def _items(study: Study, lineup: Lineup, metric: str, rope: float) -> dict[str, Table | Plot]:
-    everyone = study.methods()
-    makers: dict[str, tuple[str, type[Table | Plot], Callable[[], Table | Plot]]] = {
-        "tests": ("Wins, losses and tests", Table, lambda: outputs.tests(study, metric, rope)),
-        "by_dataset": (
-            "Scores by dataset",
-            Table,
-            lambda: score_table(study, metric, everyone, everyone),
-        ),
-        "critical_difference": (
-            "Critical-difference diagram",
-            Plot,
-            lambda: outputs.critical_difference(study, metric),
-        ),
-        "size_curve": (
-            "Score against size",
-            Plot,
-            lambda: outputs.size_curve(study, lineup, metric),
-        ),
+def _items(result: Benchmark, metric: str, rope: float) -> dict[str, Table | Plot]:
+    first = result.contests[0]
+    study, kinds = first.study, {one.kind for one in first.lineup.variants}
+    makers: dict[str, Callable[[], Table | Plot]] = {
+        "overview": lambda: outputs.overview(study, metric),
+        "tests": lambda: outputs.tests(study, metric, rope),
+        "by_dataset": lambda: score_table(study, metric, study.methods(), study.methods()),
+        "critical_difference": lambda: outputs.critical_difference(study, metric),
+        "size_curve": lambda: outputs.size_curve(study, first.lineup, metric),
     }
-    return {name: made(study, *maker) for name, maker in makers.items()}
+    if result.varied:
+        makers["conditions"] = lambda: follow_ups.conditions(result, metric, rope)
+    if "ablation" in kinds:
+        makers["ablations"] = lambda: follow_ups.ablations(first, metric, rope)
+    if "sweep" in kinds:
+        makers["sweep"] = lambda: follow_ups.sweep(first, metric)
+    if len(first.choices):
+        makers["tuning"] = lambda: follow_ups.tuning(first)
+    return {
+        name: made(study, (_TABLES | _FIGURES)[name], Table if name in _TABLES else Plot, maker)
+        for name, maker in makers.items()
+    }
 
 
 def _outcome(study: Study, metric: str, tests: Table | Plot) -> str:
@@ -115,8 +126,8 @@ def _write_latex(study: Study, setting: str, items: Items, out: Path) -> None:
     write_output(out / "article.tex", "\n".join(lines) + "\n")
 
 
-def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, rope: float) -> Path:
-    metric = metric or lineup.usual_metric
+def write_article(result: Benchmark, out: Path, metric: str | None, rope: float) -> Path:
+    study, metric = result.contests[0].study, metric or result.contests[0].lineup.usual_metric
     if metric not in MEASURES:
         raise unknown("metric", metric, MEASURES)
     try:
@@ -125,11 +136,10 @@ def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, r
         why = "Metrics of a ranking need `predict_proba` or `decision_function`."
         raise InputError(f"{names.in_metric(metric)}: {reason} {why}") from None
     require_room(out)
-    items = _items(study, lineup, metric, rope)
+    items = _items(result, metric, rope)
     for name, item in items.items():
-        item = items[name] = replace(
-            item, caption=f"{item.caption} {study.facts['remark']}".strip()
-        )
+        remark = study.facts["remark"] * (name != "conditions")
+        item = items[name] = replace(item, caption=f"{item.caption} {remark}".strip())
         if isinstance(item, Plot):
             # An article's figure has its notes in the caption, and not in the image.
             items[name] = replace(item, caption=" ".join([item.caption, *item.notes]), notes=())
@@ -137,6 +147,7 @@ def write_article(study: Study, lineup: Lineup, out: Path, metric: str | None, r
     datasets = names.counted(len(study.facts["datasets"]), "dataset")
     setting = [f"On {datasets}, by {notes.protocol(study)}", study.facts["remark"]]
     text = " ".join(filter(None, [*setting, _outcome(study, metric, items["tests"])]))
+    text += f" Stored scores come from the reference with the digest {result.reference}."
     _write_latex(study, text, items, out)
     if metric in METRICS and study.derived[metric].isna().any():
         text += " Some rivals' stored scores lack this metric; `fill_holes` refits them."

@@ -8,6 +8,7 @@ import re
 import sys
 import uuid
 import warnings
+from collections.abc import Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -15,7 +16,7 @@ import cloudpickle
 from sklearn.base import clone
 
 from mlreduce.catalogue.specs import Spec, spec
-from mlreduce.errors import InputError
+from mlreduce.errors import InputError, hint
 from mlreduce.experiment.identity import GIVEN, LIBRARIES
 from mlreduce.experiment.watching import may_name_an_input
 
@@ -76,18 +77,29 @@ def as_spec(estimator: Any) -> Spec:
     return spec(GIVEN, fingerprint=fingerprint, watched=watched, mentions=mentions)
 
 
+def _arguments(estimator: Any) -> dict[str, Any]:
+    return estimator.get_params(deep=True) if hasattr(estimator, "set_params") else vars(estimator)
+
+
+def with_arguments(estimator: Any, settings: Mapping[str, Any]) -> Any:
+    """A copy, in which these are changed."""
+    estimator = clone(estimator, safe=False)
+    for name in settings.keys() - _arguments(estimator).keys():
+        raise InputError(
+            f"{type(estimator).__name__} must store its argument as self.{name}."
+            + hint(name, _arguments(estimator))
+        )
+    if hasattr(estimator, "set_params"):
+        return estimator.set_params(**settings)
+    vars(estimator).update(settings)
+    return estimator
+
+
 def copy_of(
     fingerprint: str, watched: Any, mentions: Any, random_state: int = 0, **settings: Any
 ) -> Any:
     """A fresh estimator. Every `random_state` that the user left open takes the fold's seed."""
-    estimator = clone(_BY_FINGERPRINT[fingerprint], safe=False)
-    is_plain = not hasattr(estimator, "set_params")
-    held = vars(estimator) if is_plain else estimator.get_params(deep=True)
+    estimator = _BY_FINGERPRINT[fingerprint]
+    held = _arguments(estimator)
     seeds = [name for name in held if name.rpartition("__")[2] == "random_state"]
-    settings |= {name: random_state for name in seeds if held[name] is None}
-    for name in settings.keys() - held.keys():
-        raise InputError(f"{type(estimator).__name__} must store its argument as self.{name}.")
-    if is_plain:
-        held.update(settings)
-        return estimator
-    return estimator.set_params(**settings)
+    return with_arguments(estimator, settings | {n: random_state for n in seeds if held[n] is None})

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from mlreduce.benchmarking.variants import Variant
 from mlreduce.catalogue import DECLARED, Method
 from mlreduce.errors import InputError, unknown
 from mlreduce.experiment.axes import Experiment
@@ -14,7 +15,13 @@ from mlreduce.experiment.config import Config
 from mlreduce.experiment.shorthands import at_each_percent, cross_validation, in_the_grid
 from mlreduce.results.tables import CONTROL_PREFIX
 
-USUAL_CLASSIFIER = "ml-knn"
+USUAL_CLASSIFIER = "linear"
+# Small, of eight families, and on each the usual classifier is well above every trivial baseline.
+USUAL_DATASETS = (
+    *("emotions", "enron", "genbase", "GnegativePseAAC", "LLOG-F", "medical", "SLASHDOT-F"),
+    "Stackex_coffee",
+)
+_PAPERS_CLASSIFIER = "ml-knn"
 USUAL_SHARE = 0.1
 # Those that keep the share that they are told to, so that a comparison is at one size.
 _SIZED_REDUCERS = ("random", "k-means", "mchen", "mlul", "compact")
@@ -36,8 +43,13 @@ class Lineup:
     classifier: str
     keep: float | None
     config: Config
+    variants: list[Variant]
     size: float = USUAL_SHARE
     controlled: tuple[str, ...] = ()
+
+    @property
+    def everyone(self) -> list[Method]:
+        return [*self.newcomers, *(each.method for each in self.variants), *self.rivals]
 
     @property
     def ranks_features(self) -> bool:
@@ -59,7 +71,7 @@ class Lineup:
     @property
     def resized(self) -> list[Method]:
         """The rivals that come as the grid runs them, and not as their papers did."""
-        is_as_declared = self.keep is None and self.classifier == USUAL_CLASSIFIER
+        is_as_declared = self.keep is None and self.classifier == _PAPERS_CLASSIFIER
         return [one for one in self.in_grid if one.runs_on == "request" or not is_as_declared]
 
     def at_sizes(self, kept: Mapping[str, pd.Series]) -> Self:
@@ -75,9 +87,12 @@ class Lineup:
     def experiments(self) -> Iterator[Experiment]:
         config, classifier, grid = self.config, self.classifier, self.config["grid"]
         spared = {key: grid[key] for key in ("large_folds", "also_large")}
-        for one in (*self.newcomers, *self.rivals):
+        ranked: Experiment = {"classifier": classifier}
+        if classifier != _PAPERS_CLASSIFIER:
+            ranked["first_folds"] = config["experiments"]["rankers"]["first_folds"]
+        for one in self.everyone:
             if self.ranks_features:
-                yield at_each_percent(one, config, cv={}) | {"classifier": classifier}
+                yield at_each_percent(one, config, cv={}) | ranked
             elif one in self.resized:
                 size = {"keep": self.size} if one.size else {}
                 as_in_grid = {"classifier": classifier, "evaluations": grid["evaluations"]}
@@ -95,9 +110,9 @@ class Lineup:
 def _usual_rivals(newcomers: list[Method], classifier: str) -> list[str]:
     if newcomers[0].ranks_features:
         return [one.id for one in DECLARED.values() if one.ranks_features]
-    if any(one.kind == "row-selector" for one in newcomers):
-        return [*_SIZED_REDUCERS, classifier, "linear"]
-    return [*_CLASSIFIERS, "linear"]
+    reduces = any(one.kind == "row-selector" for one in newcomers)
+    alike = [*_SIZED_REDUCERS, classifier] if reduces else _CLASSIFIERS
+    return [*alike, "linear", *(one.id for one in DECLARED.values() if one.role == "trivial")]
 
 
 def line_up(
@@ -106,22 +121,23 @@ def line_up(
     against: list[str] | None,
     classifier: str,
     keep: float | None,
+    variants: list[Variant],
 ) -> Lineup:
-    newcomers = [methods[name] for name in config["own_methods"]]
+    variants = [each._replace(method=methods[each.method.id]) for each in variants]
+    others = {classifier, *(each.method.id for each in variants)}
+    newcomers = [methods[name] for name in config["own_methods"] if name not in others]
     names = dict.fromkeys(_usual_rivals(newcomers, classifier) if against is None else against)
-    for name in (name for name in (classifier, *names) if name not in DECLARED):
+    for name in (name for name in (classifier, *names) if name not in methods):
         raise unknown("method", name, DECLARED)
-    if not names and len(newcomers) == 1:
+    if not names and len(newcomers) == 1 and not variants:
         raise InputError("Name at least one rival. `mlreduce list methods` shows them.")
     rivals = [methods[name] for name in names]
-    for one in (
-        one for one in (*newcomers, *rivals) if one.ranks_features != newcomers[0].ranks_features
-    ):
+    lineup = Lineup(newcomers, rivals, classifier, keep, config, variants)
+    for one in (one for one in lineup.everyone if one.ranks_features != lineup.ranks_features):
         raise InputError(
             f"Only one of {newcomers[0].id} and {one.id} ranks features. Rankers are compared "
             "with rankers."
         )
-    lineup = Lineup(newcomers, rivals, classifier, keep, config)
     # Until they have run, reducers are taken at their word.
     told = {one.id: one.estimator["args"].get("keep", USUAL_SHARE) for one in lineup.reducers}
     return lineup.at_sizes({name: pd.Series([share]) for name, share in told.items()})

@@ -4,6 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
@@ -22,7 +23,7 @@ from mlreduce.reducers.features.ranker import FeatureRanker
 Methods = Mapping[str, Any] | Method | Iterable[Method]
 
 
-def _made(estimator: Any) -> Any:
+def made(estimator: Any) -> Any:
     if not inspect.isclass(estimator):
         return build(estimator)
     try:
@@ -31,15 +32,15 @@ def _made(estimator: Any) -> Any:
         raise InputError(f"{error}. Give each argument a default, or pass an object.") from error
 
 
-def _entry(method: Method, keep: float | None, classifier: str) -> Config:
-    estimator = _made(method.estimator)
+def entry_of(method: Method, keep: float | None, classifier: str) -> Config:
+    estimator = made(method.estimator)
     # Ours can also predict, but without a classifier of the user's choice they are just reducers.
     is_bare = isinstance(estimator, ClassifyingReducer) and estimator.estimator is None
     kind = "ranker" if isinstance(estimator, FeatureRanker) else method.kind
     if kind == "classifier":
         kind = kind_of(estimator, is_bare and hasattr(estimator, "fit_resample"))
     entry: Config = as_spec(estimator) | {"label": method.label, "citation": method.citation}
-    entry["version"] = method.version
+    entry |= {"version": method.version} | ({"tune": dict(method.tune)} if method.tune else {})
     if kind == "ranker":
         entry["kind"] = kind
     elif kind in NEEDS.keys() - {"classifier"} and (
@@ -54,7 +55,7 @@ def _entry(method: Method, keep: float | None, classifier: str) -> Config:
     return entry
 
 
-def entries(methods: Methods, keep: float | None, classifier: str) -> dict[str, Config]:
+def named(methods: Methods) -> list[Method]:
     if isinstance(methods, Mapping):
         declared = {
             name: one if isinstance(one, Method) else Method(name, name, one)
@@ -72,7 +73,7 @@ def entries(methods: Methods, keep: float | None, classifier: str) -> dict[str, 
             raise InputError(f"A method's name must be some text, not {name!r}.")
         if name in DECLARED:
             raise InputError(f"{name!r} is the id of a built-in method. Give yours another name.")
-    return {name: _entry(one, keep, classifier) for name, one in declared.items()}
+    return [replace(one, id=name) for name, one in declared.items()]
 
 
 def _imported(path: Path) -> ModuleType:

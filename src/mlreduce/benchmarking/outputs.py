@@ -7,13 +7,22 @@ import pandas as pd
 
 from mlreduce import stats
 from mlreduce.benchmarking.lineup import Lineup
-from mlreduce.report import names, notes
+from mlreduce.metrics import METRICS
+from mlreduce.report import folds, names, notes
 from mlreduce.report.figures import ranks, size_curves, sizes
 from mlreduce.report.figures.style import Plot, panels
 from mlreduce.report.study import Study, possible, with_derived
-from mlreduce.report.table import COUNT, P_VALUE, SIGNED, Table, from_records, with_interval
+from mlreduce.report.table import (
+    COUNT,
+    P_VALUE,
+    SIGNED,
+    Table,
+    best_in_rows,
+    from_records,
+    with_interval,
+)
 from mlreduce.report.tables.ranks import testable
-from mlreduce.results.tables import UNREDUCED
+from mlreduce.results.tables import COSTS, UNREDUCED
 
 _CHANCES = ["P(worse)", "P(same)", "P(better)"]
 
@@ -46,8 +55,40 @@ def _too_few_datasets(tidy: pd.DataFrame) -> list[str]:
     ]
 
 
-def tests(study: Study, metric: str, rope: float) -> Table:
-    pairs = [(own, one) for own in study.methods("own") for one in study.methods() if one != own]
+def contenders(study: Study) -> list[str]:
+    """Trivial baselines would only add to the number of tests."""
+    serious = [one for one in study.methods() if one not in study.methods("trivial")]
+    return serious if len(serious) > 1 else study.methods()
+
+
+def overview(study: Study, metric: str) -> Table:
+    methods, columns = study.methods(), {}
+    shown = dict.fromkeys([metric, *names.F1S, *names.BESIDE_F1, "row_reduction", *COSTS])
+    for one, scores in possible(shown, lambda one: study.means(one, methods)).items():
+        columns[one] = scores.dropna().mean()
+    by_fold = folds.by_fold(study.derived, metric, "method").dropna()
+    body = pd.DataFrame(columns).reindex(methods)
+    marks = {one: best_in_rows(body[[one]].T, names.is_loss(one)).iloc[0] for one in body}
+    best = pd.DataFrame({one: marks[one] for one in marks if one in ("quality", *METRICS)})
+    body, best = (each.rename(columns=names.title) for each in (body, best))
+    body.insert(1, "± folds", by_fold.groupby("dataset").std().mean())
+    body.insert(2, "± datasets", by_fold.groupby("dataset").mean().std())
+    caption = (
+        "Means over datasets; the best of each metric is bold. The two spreads are standard "
+        f"deviations of the {names.title(metric)}: between folds, and between datasets. "
+        "Times are processor seconds a fold, and stored ones are from another machine."
+    )
+    specs = {names.title("model_bytes"): COUNT, names.title("row_reduction"): ".0%"}
+    scope = notes.scope(study, study.facts["datasets"], methods, metrics=[metric])
+    body = body.rename(index=study.label).rename_axis("method")
+    return Table(caption, body, scope, ".3f", specs, best)
+
+
+def tests(
+    study: Study, metric: str, rope: float, pairs: list[tuple[str, str]] | None = None
+) -> Table:
+    rivals = contenders(study)
+    pairs = pairs or [(own, one) for own in study.methods("own") for one in rivals if one != own]
     found = possible(pairs, lambda pair: study.complete(metric, pair))
     duels = [_duel(study, scores, metric, rope) for scores in found.values()]
     tidy = (
@@ -65,7 +106,7 @@ def tests(study: Study, metric: str, rope: float) -> Table:
     )
     held = list(dict.fromkeys(one for pair in found for one in pair))
     datasets = {dataset for scores in found.values() for dataset in scores.index}
-    scope = notes.scope(study, datasets, held, study.methods(), [metric])
+    scope = notes.scope(study, datasets, held, [rival for _, rival in pairs], [metric])
     specs = dict.fromkeys(("won", "tied", "lost"), COUNT) | dict.fromkeys(_CHANCES, ".2f")
     specs |= {"p": P_VALUE, "Holm p": P_VALUE, "rival's rows": ".0%"}
     best = (body[["Holm p"]] <= stats.LEVEL).astype(bool)
@@ -74,7 +115,7 @@ def tests(study: Study, metric: str, rope: float) -> Table:
 
 
 def critical_difference(study: Study, metric: str) -> Plot:
-    by_metric = {metric: testable(study.complete(metric, study.methods()))}
+    by_metric = {metric: testable(study.complete(metric, contenders(study)))}
     return ranks.nemenyi(study, by_metric, study.label, ranks.scope(study, by_metric))
 
 

@@ -1,13 +1,17 @@
 """`mlreduce.benchmark`: experiments on the newcomers and their rivals, run in this process."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from mlreduce.benchmarking.lineup import USUAL_CLASSIFIER, line_up
-from mlreduce.benchmarking.newcomers import Methods, entries
-from mlreduce.benchmarking.result import Benchmark, kept_shares
-from mlreduce.catalogue import DECLARED
+from mlreduce.benchmarking.contest import Contest, kept_shares, tuned_choices
+from mlreduce.benchmarking.lineup import USUAL_CLASSIFIER, USUAL_DATASETS, Lineup, line_up
+from mlreduce.benchmarking.newcomers import Methods, entry_of, made, named
+from mlreduce.benchmarking.result import Benchmark
+from mlreduce.benchmarking.variants import Values, listed_values, variants
+from mlreduce.catalogue import DECLARED, Method
 from mlreduce.catalogue.configured import configured
 from mlreduce.catalogue.method import as_share
 from mlreduce.datasets.fetch import default_data_folder
@@ -36,11 +40,16 @@ def benchmark(
     offline: bool = False,
     *,
     keep: float | None = None,
-    classifier: str = USUAL_CLASSIFIER,
+    classifier: Any = USUAL_CLASSIFIER,
+    sweep: Values | None = None,
+    ablations: Mapping[str, Any] | None = None,
+    tune: Values | None = None,
     folder: str | Path = "results/benchmark",
     reference: str | Path | None = None,
     folds: int | None = None,
-    seed: int | None = None,
+    repeats: int | None = None,
+    seed: int | Sequence[int] | None = None,
+    label_noise: float | Sequence[float] | None = None,
     fill_holes: bool = False,
     threads: int = 1,
     quiet: bool = False,
@@ -56,16 +65,20 @@ def benchmark(
         Classifiers, reducers with `fit_resample`, or rankers whose `fit` sets `scores_`. A reducer
         with an argument `keep` also runs at each size of the grid.
     datasets : names, "available", or {name: {"path": file, option: value}} for your own
-        By default the eight small datasets; for a ranker, those of the ranking study.
+        By default eight small datasets; for a ranker, those of the ranking study.
     against : ids of built-in methods
-        By default, rivals of the same kind and the strongest simple baseline.
+        By default, rivals of the same kind, the strongest simple baseline and the trivial ones.
     mirror : a folder that holds the datasets' files
     offline : never download
     keep : the share of rows or features at which all are compared; by default your method's own
-    classifier : the id of the one that follows every reducer or ranker
+    classifier : what follows every reducer or ranker: an id, an estimator, or a list of them
+    sweep : values by argument, such as {"k": [3, 5]}. Each is one more method in `scores`
+    ablations : by name, other arguments or another estimator; tested against the full method alone
+    tune : values by argument, among which each fold chooses on three folds of its training rows
     folder : where predictions and scores are kept
     reference : another folder of scores, in place of the committed one
-    folds, seed : by default the reference's. With others, the rivals are fitted too
+    folds, repeats, seed, label_noise : by default the reference's. With others, the rivals are
+        fitted too. `seed` and `label_noise` may be lists
     fill_holes : refit the rivals whose stored scores lack some metrics
     threads : folds that are fitted at once, on threads of this process
     quiet : print nothing
@@ -86,28 +99,74 @@ def benchmark(
     {'mine': 10, 'ml-knn': 10}
     """
     stored, results = Path(reference or REFERENCE).expanduser(), Path(folder).expanduser()
-    facts = Folder(stored).facts
+    config = inherited(stored, mirror, offline) | {"fill_holes": fill_holes, "threads": threads}
     if results.resolve() == stored.resolve():
         raise InputError(f"{results} is the reference, whose scores would be replaced.")
+    config |= {key: one for key, one in (("folds", folds), ("repeats", repeats)) if one is not None}
     keep = keep if keep is None else as_share(keep)
-    config = _inherited(facts["config"]) | {
-        "name": "benchmark",
-        "own_methods": entries(methods, keep, classifier),
-        "mirror": mirror and str(mirror),
-        "offline": offline,
-        "data_folder": str(default_data_folder()),
-        "reuse": str(stored),
-        "fill_holes": fill_holes,
-        "threads": threads,
+    tuned, swept = listed_values("tune", tune), listed_values("sweep", sweep)
+    full = [replace(one, tune=tuned or one.tune) for one in named(methods)]
+    changed = [each for one in full for each in variants(one, swept, ablations or {})]
+    if len({one.id for one in full} | {each.method.id for each in changed}) < len(full + changed):
+        raise InputError("Two of the methods, sweep values or ablations have the same name.")
+    classifiers = _classifiers(classifier, {one.id for one in full})
+    conditions = {
+        "classifier": list(classifiers),
+        "seed": _listed(config.get("seed", 0) if seed is None else seed),
+        "label_noise": _listed(
+            config.get("label_noise", 0) if label_noise is None else label_noise
+        ),
     }
-    config |= {key: value for key, value in (("folds", folds), ("seed", seed)) if value is not None}
-    whole, rivals = resolve(config), None if against is None else _listed(against)
-    lineup = line_up(configured(whole), whole, rivals, classifier, keep)
-    usual = whole["ranking"]["datasets"] if lineup.ranks_features else whole["small_datasets"]
+    for name in (name for name, values in conditions.items() if not values):
+        raise InputError(f"`{name}` is an empty list.")
+    rivals, contests = None if against is None else _listed(against), list[Contest]()
+    # The first goes last, so that the folder's files hold its scores.
+    for follower, one_seed, noise in reversed(list(product(*conditions.values()))):
+        own = classifiers[follower] | {one.id: entry_of(one, keep, follower) for one in full}
+        for method, _, _, settings in changed:
+            own[method.id] = entry_of(method, None if "keep" in settings else keep, follower)
+        part = config | {"own_methods": own, "seed": one_seed, "label_noise": noise}
+        whole = resolve(part)
+        lineup = line_up(configured(whole), whole, rivals, follower, keep, changed)
+        usual = whole["small_datasets"] if reference else USUAL_DATASETS
+        usual = whole["ranking"]["datasets"] if lineup.ranks_features else usual
+        contests.insert(0, _contest(part | _data(datasets, usual), lineup, results, quiet))
+    return Benchmark(contests, stored)
+
+
+def inherited(reference: Path, mirror: str | Path | None, offline: bool) -> Config:
+    """The config under which points are those of the reference."""
+    theirs = Folder(reference).facts["config"]
+    config = {key: theirs[key] for key in _INHERITED if key in theirs}
+    for key in ("settings", "large_folds"):
+        config[key] = {name: one for name, one in theirs.get(key, {}).items() if name in DECLARED}
+    config |= {"name": "benchmark", "curves": None, "development_datasets": []}
+    config |= {"mirror": mirror and str(mirror), "offline": offline, "reuse": str(reference)}
+    return config | {"data_folder": str(default_data_folder())}
+
+
+def _classifiers(given: Any, taken: set[str]) -> dict[str, dict[str, Config]]:
+    """By its id, the entry under `own_methods` that each classifier needs, if any."""
+    found: dict[str, dict[str, Config]] = {}
+    for one in _listed(given):
+        if isinstance(one, str):
+            found[one] = {}
+            continue
+        name = one.id if isinstance(one, Method) else type(made(one)).__name__
+        name += f" {len(found) + 1}" * (name in {*found, *taken, *DECLARED})
+        method = one if isinstance(one, Method) else Method(name, name, one)
+        found[name] = {name: entry_of(method, None, USUAL_CLASSIFIER)}
+    return found
+
+
+def _data(datasets: Any, usual: Iterable[str]) -> Config:
     own = list(datasets.items()) if isinstance(datasets, Mapping) else []
-    config["own_datasets"] = {name: {**one, "path": str(one.get("path"))} for name, one in own}
-    config["datasets"] = _listed(usual if datasets is None else datasets)
-    config["methods"] = [one.id for one in (*lineup.newcomers, *lineup.rivals)]
+    files = {name: {**one, "path": str(one.get("path"))} for name, one in own}
+    return {"own_datasets": files, "datasets": _listed(usual if datasets is None else datasets)}
+
+
+def _contest(config: Config, lineup: Lineup, results: Path, quiet: bool) -> Contest:
+    config = config | {"methods": [one.id for one in lineup.everyone]}
     plan = Plan(config, ["scores"], Store(results.as_posix()), lineup.experiments())
     if lacked := [why for name, why in plan.missing.items() if name in plan.config["datasets"]]:
         raise InputError("\n".join(lacked))
@@ -119,15 +178,10 @@ def benchmark(
     if measured != lineup:
         run(Plan(config, ["scores"], plan.store, measured.experiments()), shown=not quiet)
         study = load_study(results)
-    return Benchmark(study, measured)
+    return Contest(study, measured, tuned_choices(plan))
 
 
-def _inherited(theirs: Config) -> Config:
-    config = {key: theirs[key] for key in _INHERITED if key in theirs}
-    for key in ("settings", "large_folds"):
-        config[key] = {name: one for name, one in theirs.get(key, {}).items() if name in DECLARED}
-    return config | {"curves": None, "development_datasets": []}
-
-
-def _listed(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _listed(given: Any) -> list[Any]:
+    # Some estimators, such as a forest, can be iterated over.
+    is_many = isinstance(given, Iterable) and not (isinstance(given, str) or hasattr(given, "fit"))
+    return list(given) if is_many else [given]

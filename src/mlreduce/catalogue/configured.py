@@ -45,5 +45,8 @@ def check(method: Method) -> None:
                 part._validate_params()
     except (ImportError, TypeError, ValueError) as error:
         raise InputError(f"{method.id}: {error}") from error
+    for name, values in (method.tune or {}).items():
+        for value in values:
+            check(replace(method.with_settings({name: value}), tune=None))
     if method.classifier:
         check(method.classifier)

@@ -38,6 +38,7 @@ class Method:
     reducer : the id of its reducer, if that is not its own
     keep : the share of the features that a ranker hands on
     keeps_rows : False for a classifier whose `size` is that of its model, not a share of the rows
+    tune : by argument, the values among which each fold chooses on its training rows
 
     Examples
     --------
@@ -65,6 +66,7 @@ class Method:
     reducer: str | None = None
     keep: float | None = None
     keeps_rows: bool = True
+    tune: Mapping[str, list[Any]] | None = None
 
     @property
     def budget(self) -> int | None:
@@ -123,6 +125,8 @@ class Method:
             raise InputError(
                 f"{classifier.id} is a reducer, and cannot be the classifier of another."
             )
+        if classifier.tune:
+            raise InputError(f"{classifier.id} is tuned, and so cannot follow a reducer.")
         if self.kind == "cell-selector" and keep is None:
             return self._searching_with(classifier)
         if self.kind == "ranker" and not (keep or self.keep):

@@ -86,4 +86,8 @@ def own_method(
     if is_renamed or entry.keys() & {"classifier", "keep"}:
         method = method.before(methods.get(entry.get("classifier", ""), ML_KNN), entry.get("keep"))
     described = {"label": entry.get("label", name), "citation": entry.get("citation", "")}
+    if tune := entry.get("tune"):
+        if method.size in tune:
+            raise InputError(f"Own method {name!r}: tuning `{method.size}` would undo the size.")
+        described["tune"] = tune
     return replace(method, id=name, role="own", **described).with_settings(settings)

@@ -38,10 +38,10 @@ class Pruner:
     def _descend(self) -> None:
         matrix = self._points.indptr, self._points.indices, self._points.data
         state = self._variances, self._duals, self._sums, self._intercepts, _INTERCEPT_VARIANCE
-        scratch = np.empty((2, len(self._intercepts)), dtype=np.float32)
+        step, curvature = np.empty((2, len(self._intercepts)), dtype=np.float32)
         for _ in range(_SWEEPS):
             order = self._random.permutation(len(self._signs))
-            sweep(*matrix, order, self._signs, self._softness, *state, *scratch)
+            sweep(*matrix, order, self._signs, self._softness, *state, step, curvature)
 
     def _largest(self, least: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The flat places, values and worths of the weights above `least`."""

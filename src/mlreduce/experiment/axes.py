@@ -45,10 +45,11 @@ def among(names: list[str], config: Config) -> list[str]:
 
 def _levels(name: str, axis: Any) -> list[Experiment]:
     """Each value of an axis, as the options that it sets."""
+    given = axis if isinstance(axis, Mapping) else {}
+    if name in _OPTIONS:
+        return [{"names": {name: value}, name: value, **(given.get(value) or {})} for value in axis]
     if isinstance(axis, Mapping):
         return [{"names": {name: value}, **(options or {})} for value, options in axis.items()]
-    if name in _OPTIONS:
-        return [{"names": {name: value}, name: value} for value in axis]
     return [{"names": {name: value}, "settings": {name: value}} for value in axis]
 
 
@@ -96,7 +97,7 @@ def expand(
         if "method" not in options:
             raise InputError(f"The experiment {experiment['table']} names no `method`.")
         method, like = _method(options, methods)
-        given = config | {"split": "cv"} | options
+        given: Config = config | {"split": "cv"} | options
         protocol = Protocol(**{name: given[name] for name in _PROTOCOL})
         folds = min(protocol.fold_count, options.get("first_folds", protocol.fold_count))
         datasets = among(options.get("datasets", ["all"]), config)

@@ -9,6 +9,7 @@ from typing import Any
 from mlreduce.datasets.catalogue import catalogue, missing_message
 from mlreduce.errors import InputError
 from mlreduce.experiment.axes import Entry
+from mlreduce.experiment.checkout import DIRTY, commit
 from mlreduce.experiment.datasets import downloads_folder
 from mlreduce.experiment.facts import declared, provenance
 from mlreduce.experiment.jobs import Run
@@ -48,7 +49,7 @@ def _gather(plan: Plan, entries: list[Entry], tables: dict[str, list[Row]]) -> l
             unfinished.append(entry)
             continue
         axes = entry.point.columns
-        points |= {(key, fold): axes | {"fold": fold} | row for fold, row in enumerate(rows)}
+        points |= {(key, n): axes | {"fold": n} | row for n, row in enumerate(rows) if row}
         names = {"table": entry.table, **dataset, "names": json.dumps(entry.names)}
         tables["entries"].append(names | {"point": key, "folds": entry.folds})
         details = ("fitness", "selections")[: 1 + entry.method.lists_cells]
@@ -86,7 +87,8 @@ def collect(plan: Plan) -> None:
             continue
         described = load_json(Path(source.description), "description")
         checksums[name] = described["checksums"]
-        tables["datasets"].append(described["characteristics"])
+        family = catalogue()[name].family if source.kind == "catalogue" else name
+        tables["datasets"].append(described["characteristics"] | {"family": family})
         tables["labels"] += [
             {"dataset": name, "label": label, "positives": count}
             for label, count in enumerate(described["positives"])
@@ -114,8 +116,17 @@ def collect(plan: Plan) -> None:
 
 def publish(results: str, reference: str) -> None:
     """Copy a study's scores to a folder that is committed."""
-    if Folder(Path(results)).facts["generated"]:
+    folder = Folder(Path(results))
+    if folder.facts["generated"]:
         raise InputError(f"{results} holds scores on generated data, which are no reference.")
+    if commit().endswith(DIRTY) or folder.facts["provenance"]["commit"].endswith(DIRTY):
+        raise InputError("The source has uncommitted changes. Commit them, and publish again.")
+    if keys := {row["point"] for row in folder.rows("points") if row.get("uncommitted") == "1"}:
+        raise InputError(
+            f"{len(keys)} point(s) were fitted by uncommitted source. They are "
+            f"marked in {results}/points.csv.gz. Run the study under another `name`, or delete "
+            "its folders points/ and reductions/."
+        )
     adopt_score_files(Path(reference))
     require_replaceable(Path(reference, name) for name in SCORE_FILES)
     for name in SCORE_FILES:

@@ -27,7 +27,7 @@ def download(planned: Source, config: Config) -> list[Path]:
 
 
 def convert(planned: Source, config: Config) -> None:
-    name = family = planned.name
+    name = planned.name
     if planned.kind == "own":
         path, options = own_options(name, config)
         files, data = source_files(path, options), load(path, **options)
@@ -35,8 +35,8 @@ def convert(planned: Source, config: Config) -> None:
         files, data = [], generate(name)
     else:
         # The download step has run, but its files may have been deleted since.
-        entry, files = catalogue()[name], download(planned, config)
-        data, family = convert_catalogued(entry, files), entry.family
+        files = download(planned, config)
+        data = convert_catalogued(catalogue()[name], files)
     if source(name, config, counts=False).key != planned.key:
         raise InputError(
             f"{name}: {files[0]} is not the file that this run was planned with. It has changed, "
@@ -48,7 +48,7 @@ def convert(planned: Source, config: Config) -> None:
     save_dataset(Path(planned.converted), data)
     facts = {**characteristics(data), "bytes": training_bytes(data.X, data.Y)}
     description = {
-        "characteristics": {"dataset": name, "family": family, **facts},
+        "characteristics": {"dataset": name, **facts},
         "content": content_of(load_dataset(Path(planned.converted))),
         "positives": data.Y.sum(axis=0).tolist(),
         "checksums": {file.name: checksum(file) for file in files},

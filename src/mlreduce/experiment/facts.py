@@ -1,16 +1,14 @@
 """What study.json says: the study as it was declared, and where its scores came from."""
 
 import platform
-import subprocess
-from contextlib import suppress
 from csv import DictReader
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from mlreduce.catalogue import Method
+from mlreduce.experiment.checkout import commit
 from mlreduce.experiment.plan import Plan
-from mlreduce.paths import PROJECT
 from mlreduce.results.tables import metric_versions
 
 _PACKAGES = ("mlreduce", "numpy", "scipy", "scikit-learn", "numba", "pandas", "snakemake")
@@ -45,14 +43,6 @@ def declared(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _commit() -> str:
-    with suppress(OSError, subprocess.CalledProcessError):
-        if (PROJECT / ".git").exists():
-            command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
-            return subprocess.check_output(command, cwd=PROJECT, text=True).strip()
-    return f"release {version('mlreduce')}"
-
-
 def _usage(folder: Path) -> dict[str, float]:
     """What the jobs cost, by the records that Snakemake's `benchmark` directive leaves."""
     files = folder.glob("jobs/*/*.usage.tsv")
@@ -73,7 +63,7 @@ def provenance(plan: Plan) -> dict[str, Any]:
     earlier = [folder.facts["provenance"] for folder in plan.reused.folders]
     commits = {one for each in earlier for one in (each["commit"], *each.get("reused_commits", []))}
     return {
-        "commit": _commit(),
+        "commit": commit(),
         "reused_commits": sorted(commits),
         "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
         "machine": f"{platform.system()} {platform.machine()}",

@@ -2,10 +2,13 @@
 
 import io
 import pickle
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.model_selection import ParameterGrid
 
 from mlreduce.catalogue.specs import build, with_settings
 from mlreduce.classifiers.foreign import from_matrices
@@ -15,6 +18,7 @@ from mlreduce.experiment.folds import TEST, Fold
 from mlreduce.experiment.identity import is_users_code
 from mlreduce.experiment.point import Point
 from mlreduce.experiment.store import Store
+from mlreduce.metrics import f1_scores
 from mlreduce.reducers.base import Reducer
 from mlreduce.reducers.classifying import Selector
 from mlreduce.reducers.composition import ReducedClassifier
@@ -22,6 +26,8 @@ from mlreduce.reducers.reduction import Reduction, choices, reduce
 from mlreduce.results.records import Record
 from mlreduce.sizes import training_bytes
 from mlreduce.validation import binary_matrix
+
+_INNER_FOLDS = 3
 
 
 class _SteadyPickler(pickle.Pickler):
@@ -62,9 +68,33 @@ def reduce_fold(point: Point, fold: Fold, like: Record | None = None) -> Record:
     return Record(facts | {"reads": like.facts.get("reads", {}) if like else {}}, made.arrays())
 
 
+def _tuned(point: Point, fold: Fold, step: Callable[[Point], Record]) -> Record:
+    """The step's record under the settings that score best on folds of the training rows."""
+    if not (grid := point.methods[0].tune):
+        return step(point)
+    inner, start = fold.inner(_INNER_FOLDS), clock()
+
+    def quality(settings: dict[str, Any]) -> float:
+        tried, total = point.with_settings(settings), 0.0
+        for each in inner:
+            reduced = reduce_fold(tried, each) if tried.reducer else None
+            answers = predict_fold(tried, each, reduced).arrays
+            truth = each.data.Y[answers["test_rows"]]
+            total += sum(f1_scores(truth, answers["predictions"]).values())
+        return total
+
+    chosen, spent = max(ParameterGrid(dict(grid)), key=quality), clock() - start
+    record = step(point.with_settings(chosen))
+    for name in record.facts.keys() & {"seconds", "fit_seconds"}:
+        record.facts[name] += spent
+    record.facts["tuned"] = chosen
+    return record
+
+
 def reduction(store: Store, point: Point, fold: Fold) -> Record:
     like = reduction(store, point.size, fold) if isinstance(point.size, Point) else None
-    return store.saved("reduction", point, fold, lambda: reduce_fold(point, fold, like))
+    step = partial(reduce_fold, fold=fold, like=like)
+    return store.saved("reduction", point, fold, lambda: _tuned(point, fold, step))
 
 
 def _confidences(model: Any, X: Any, labels: int) -> np.ndarray | None:
@@ -145,6 +175,9 @@ def predict_fold(point: Point, fold: Fold, reduced: Record | None = None) -> Rec
 
 def prediction(store: Store, point: Point, fold: Fold) -> Record:
     def make() -> Record:
-        return predict_fold(point, fold, reduction(store, point, fold) if point.reducer else None)
+        if not point.reducer:
+            return _tuned(point, fold, partial(predict_fold, fold=fold))
+        reduced = reduction(store, point, fold)
+        return predict_fold(point.with_settings(reduced.facts.get("tuned", {})), fold, reduced)
 
     return store.saved("predictions", point, fold, make)

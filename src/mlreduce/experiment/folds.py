@@ -1,7 +1,7 @@
 """A dataset's splits under a protocol, and the data of one fold."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +68,16 @@ class Fold:
     def training_labels(self) -> np.ndarray:
         Y = self.data.Y[self.roles == TRAIN]
         return with_noise(Y, self.protocol.label_noise, derived_seed(self.seed, "noise"))
+
+    def inner(self, count: int) -> list["Fold"]:
+        """Folds of the training rows, with the labels that training sees."""
+        rows, Y = np.flatnonzero(self.roles == TRAIN), np.zeros_like(self.data.Y)
+        Y[rows] = self.training_labels()
+        protocol = replace(self.protocol, split="cv", folds=count, label_noise=0)
+        roles = np.full((count, len(Y)), UNUSED, dtype=np.int8)
+        roles[:, rows] = split(Y[rows], protocol, derived_seed(self.seed, "inner"))
+        data = replace(self.data, Y=Y)
+        return [replace(self, data=data, roles=each, protocol=protocol) for each in roles]
 
     def parts(self) -> tuple[Any, np.ndarray, Any]:
         """Fresh training features and labels, and test features. The test labels stay behind."""

@@ -107,4 +107,4 @@ def identity(method: Method) -> list[Any]:
     # A user's code may call any class of ours.
     raised = {name: versions[name] for name in versions if name in classes or is_users_code(method)}
     code = users_code(users_packages(method.estimator)).checksums
-    return [method.estimator, method.version, raised, code]
+    return [method.estimator, method.version, raised, code, *filter(None, [method.tune])]

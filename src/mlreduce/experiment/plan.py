@@ -90,7 +90,11 @@ class Plan:
             notes = [listed("Left out, as not on disk", list(self.missing)), where]
         to_fit = dict.fromkeys(job.method for job in waiting if job.step != "reduction")
         done = dict.fromkeys(one.method.id for one in self.wanted if one.method.id not in to_fit)
-        groups = {"Datasets": self.sources, "Reused or finished": done, "To fit": to_fit}
+        groups = {
+            "Datasets": dict.fromkeys(self.sources),
+            "Reused or finished": done,
+            "To fit": to_fit,
+        }
         time = f": roughly {duration(sum(map(job_seconds, waiting)))} of processor time"
         lines = [
             f"Study {self.config['name']}",

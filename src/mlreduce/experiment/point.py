@@ -3,6 +3,7 @@
 Its key is a digest of those alone, so that all who ask for a point share it.
 """
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
@@ -81,6 +82,9 @@ class Point:
         made = reducer and [identity(reducer), reducer.kind == "ranker"]
         if reducer and reducer.kind != "ranker":
             made = [made, size.reduction_key if isinstance(size, Point) else size]
+        if reducer and reducer.tune:
+            # Its settings are chosen by the score that follows.
+            made = [made, size, self.classifier and identity(self.classifier)]
         return digest([STEPS_VERSION, self.source.key, self.protocol.key, made])
 
     @cached_property
@@ -93,6 +97,12 @@ class Point:
         """All whose code it runs."""
         like = self.size.methods[:1] if isinstance(self.size, Point) else []
         return [each for each in (self.reducer, *like, self.classifier) if each]
+
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        """The point whose first method has these arguments, and is not tuned."""
+        place = "reducer" if self.reducer else "classifier"
+        first: Any = {place: replace(self.methods[0].with_settings(settings), tune=None)}
+        return replace(self, **first)
 
     @property
     def columns(self) -> dict[str, Any]:

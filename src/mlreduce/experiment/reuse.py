@@ -45,7 +45,7 @@ class Reused:
         row = self._rows.get((entry.point.key, fold))
         if not row or row[needed_by(entry.table)] == "" or (row["state"] and self._fills_holes):
             return None
-        return {name: row.get(name) for name in (*MEASURED, "state")}
+        return {name: row.get(name) for name in (*MEASURED, "state", "uncommitted")}
 
     def details(self, entry: Entry, table: str) -> list[Row]:
         """The rows of `fitness` or `selections`, under whichever name they are kept."""

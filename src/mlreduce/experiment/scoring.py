@@ -42,6 +42,7 @@ def _scored(record: Record, fold: Fold) -> dict[str, Any]:
     row = {name: None if value != value else value for name, value in row.items()}
     # Another folder cannot tell whether what this one's methods read has changed.
     row["state"] = "unverified" if "reads" in record.facts else ""
+    row["uncommitted"] = record.facts.get("uncommitted", False)
     if fold.number:
         return {"row": row}
     selections = _selection_rows(record, fold.training_labels())

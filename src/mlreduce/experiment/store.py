@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from mlreduce.errors import InputError
 from mlreduce.experiment import watching
+from mlreduce.experiment.checkout import DIRTY, commit
 from mlreduce.experiment.datasets import file_name
 from mlreduce.experiment.identity import digest, is_users_code, mentioned
 from mlreduce.experiment.point import Point
@@ -67,6 +68,8 @@ class Store:
         if reads := reads | record.facts.pop("reads", {}):
             record.facts |= {"reads": reads, "run": self.run}
         record.facts |= {"labels": fold.data.Y.shape[1], "content": fold.content}
+        if commit().endswith(DIRTY):
+            record.facts["uncommitted"] = True
         record.save(path, step)
         return record
 

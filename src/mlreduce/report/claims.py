@@ -6,7 +6,7 @@ from functools import lru_cache
 from mlreduce.report.chapter import Chapter
 from mlreduce.report.outputs import CHAPTERS
 from mlreduce.report.study import Study
-from mlreduce.report.verdicts import Check, Claim, Outcome, judge
+from mlreduce.report.verdicts import Claim, Outcome, judge_claim
 
 
 def _claims() -> Iterator[tuple[Chapter, Claim]]:
@@ -20,12 +20,12 @@ CLAIMS = [claim for _, claim in _claims()]
 
 
 @lru_cache(maxsize=2 * len(CLAIMS))
-def _judged(view: Study, checks: tuple[Check, ...]) -> list[Outcome]:
-    return [judge(check, view) for check in checks]
+def _judged(view: Study, claim: Claim) -> list[Outcome]:
+    return judge_claim(claim, view)
 
 
 def judged(study: Study, claim: Claim) -> list[Outcome]:
-    return _judged(study.seen_by(_CHAPTERS[claim.key]), tuple(claim.checks))
+    return _judged(study.seen_by(_CHAPTERS[claim.key]), claim._replace(checks=tuple(claim.checks)))
 
 
 def shared_view(study: Study) -> Study:

@@ -1,6 +1,7 @@
 """The effects that the claims and the controls are judged by."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,10 @@ from mlreduce.report.verdicts import Measured, UnequalBudgets
 
 
 def measured(
-    study: Study, effect: stats.Effect, datasets: pd.Index, methods: Sequence[str]
+    study: Study, estimate: Callable[..., stats.Effect], datasets: pd.Index, methods: Sequence[str]
 ) -> Measured:
     budget = min(filter(None, map(study.budget, methods)), default=None)
-    return Measured(effect, list(datasets), budget, methods)
+    return Measured(estimate(), list(datasets), budget, methods, estimate=estimate)
 
 
 def equal_budget_pair(study: Study, method: str, rival: str) -> tuple[str, str]:
@@ -30,13 +31,15 @@ def lead(study: Study, method: str, rival: str, metric: str) -> Measured:
     """How far one method is better than another, at equal budgets if both search."""
     pair = equal_budget_pair(study, method, rival)
     scores = names.oriented(study.complete(metric, pair), metric)
-    return measured(study, stats.shift(scores[pair[1]], scores[pair[0]]), scores.index, pair)
+    return measured(
+        study, partial(stats.shift, scores[pair[1]], scores[pair[0]]), scores.index, pair
+    )
 
 
 def level(study: Study, method: str, metric: str) -> Measured:
     scores = study.means(metric, [method])[method]
-    effect = stats.shift(np.zeros(len(scores)), scores)._replace(p=np.nan)
-    return measured(study, effect, scores.index, [method])
+    found = measured(study, partial(stats.shift, 0 * scores, scores), scores.index, [method])
+    return found._replace(effect=found.effect._replace(p=np.nan))
 
 
 def among_best(
@@ -48,7 +51,9 @@ def among_best(
         raise NotApplicable(f"There are no scores of {', '.join(absent)}.")
     if len(set(map(study.budget, methods)) - {None}) > 1:
         raise UnequalBudgets("The searches that are ranked have unequal budgets.")
-    effect = stats.rank_margin(names.oriented(scores, metric), methods.index(method), places)
-    share = f"In the best {places} in {1 - effect.p:.0%} of resamples."
-    remark = "" if np.isnan(effect.p) else share
-    return measured(study, effect, scores.index, methods)._replace(remark=remark)
+    margin = partial(
+        stats.rank_margin, names.oriented(scores, metric), methods.index(method), places
+    )
+    found = measured(study, margin, scores.index, methods)
+    share = f"In the best {places} in {1 - found.effect.p:.0%} of resamples."
+    return found._replace(remark="" if np.isnan(found.effect.p) else share)

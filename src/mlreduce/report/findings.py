@@ -10,6 +10,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+import pandas as pd
+
 from mlreduce.report import names, verdicts
 from mlreduce.report.chapter import Chapter
 from mlreduce.report.claims import judged, shared_view
@@ -80,39 +82,75 @@ def leading_datasets(study: Study, among: Iterable[str]) -> tuple[list[str], str
     return chosen, names.counted(len(chosen), f"{kind}dataset")
 
 
+def leading_scores(study: Study, scores: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """By the families that had no part in development; without any, by the leading datasets."""
+    families = study.by_new_family(scores)
+    if len(families) and study.facts["development_datasets"]:
+        return families, f"{len(families)} new famil{'y' if len(families) == 1 else 'ies'}"
+    datasets, on = leading_datasets(study, scores.index)
+    return scores.loc[datasets], on
+
+
+def in_that_order(means: Mapping[str, Sequence[float]]) -> str:
+    """A sentence that gives, by metric, the means of the methods that were just named."""
+    said = [
+        f"{names.title(metric)} {joined([f'{one:.3f}' for one in values])}"
+        for metric, values in means.items()
+        if not pd.isna(list(values)).any()
+    ]
+    return f" In that order: {'; '.join(said)}." if said else ""
+
+
+def beside_f1(
+    study: Study, methods: Sequence[str], part: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+) -> str:
+    """What F1 can hide, on `part` of the datasets."""
+    means = {}
+    for metric in names.BESIDE_F1:
+        with suppress(NotApplicable):
+            scores = study.complete(metric, methods)
+            means[metric] = list((part(scores) if part else scores).mean().reindex(methods))
+    return in_that_order(means)
+
+
 class Duel(NamedTuple):
-    """A method's mean beside a rival's, on the same datasets and folds. `on` counts those."""
+    """A method's mean beside a rival's, on the same folds. `on` counts the rows of `scores`."""
 
     rival: str
     ours: float
     theirs: float
     lead: Effect
-    datasets: list[str]
+    scores: pd.DataFrame
     on: str
+
+    def is_on_those_of(self, other: "Duel") -> bool:
+        return self.scores.index.equals(other.scores.index)
 
 
 def duel(study: Study, method: str, rival: str, metric: str = "quality") -> Duel:
-    """On the leading datasets. A positive `lead` favours `method`, also in a loss."""
-    scores = study.complete(metric, [method, rival])
-    datasets, on = leading_datasets(study, scores.index)
-    scores = scores.loc[datasets]
+    """On the leading scores. A positive `lead` favours `method`, also in a loss."""
+    scores, on = leading_scores(study, study.complete(metric, [method, rival]))
     better = names.oriented(scores, metric)
     lead = shift(better[rival], better[method])
-    return Duel(rival, scores[method].mean(), scores[rival].mean(), lead, datasets, on)
+    return Duel(rival, scores[method].mean(), scores[rival].mean(), lead, scores, on)
+
+
+def beside_duel(study: Study, methods: Sequence[str]) -> str:
+    return beside_f1(study, methods, lambda scores: leading_scores(study, scores)[0])
 
 
 def _of_own_method(method: str, study: Study) -> Finding:
     """Against the strongest other method, of those that have all its datasets if any does."""
     others = [one for one in study.methods() if one != method] or [method]
     duels = possible(others, partial(duel, study, method)).values()
-    best = max(duels, key=lambda one: (len(one.datasets), one.theirs - one.ours))
+    best = max(duels, key=lambda one: (len(one.scores), one.theirs - one.ours))
     result = standing({study.label(best.rival): best.lead})
     headline = f"{study.label(method)} {result}, its strongest rival."
     text = (
         f"On {best.on}, its mean of the three F1s is {best.ours:.3f} against {best.theirs:.3f}; "
         f"its lead is {with_interval(best.lead)}."
     )
-    return Finding(headline, text, "all_means")
+    return Finding(headline, text + beside_duel(study, [method, best.rival]), "all_means")
 
 
 def of_own_methods(study: Study) -> list[Finding]:

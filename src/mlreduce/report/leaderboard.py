@@ -10,6 +10,7 @@ from mlreduce.catalogue import DECLARED
 from mlreduce.metrics import METRICS
 from mlreduce.report import names
 from mlreduce.report.study import Study, with_derived
+from mlreduce.results.frames import typed
 from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
 
 # Shares are averaged. Costs span decades, so they take the geometric mean.
@@ -49,9 +50,12 @@ def _described(declared: Mapping[str, Any], budget: int | None) -> dict[str, Any
     return {"own": declared.get("role") == "own", "note": " ".join(filter(None, remarks))}
 
 
+def _with_shares(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.assign(rows=1 - scores["row_reduction"], cells=1 - scores["reduction"])
+
+
 def _methods(study: Study) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    controls, scores = study.methods("control"), study.derived
-    scores = scores.assign(rows=1 - scores["row_reduction"], cells=1 - scores["reduction"])
+    controls, scores = study.methods("control"), _with_shares(study.derived)
     for method, rows in scores.groupby("method", sort=False):
         entry = {
             "name": study.label(method),
@@ -84,6 +88,15 @@ def _grid(study: Study) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
         yield entry | _described(declared, declared.get("budget") and budget), rows
 
 
+def _submitted(study: Study) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    for one in study.submissions:
+        rows = with_derived(typed(pd.DataFrame(one["scores"]), "scores"))
+        rows = rows[rows["dataset"].isin(study.facts["datasets"])]
+        note = f"Submitted: {one['source']['file']}, SHA-256 {one['source']['sha256'][:12]}."
+        entry = {"name": one["method"]["label"], "classifier": one["classifier"], "note": note}
+        yield entry | {"control": False, "own": False}, _with_shares(rows)
+
+
 def _rounded(values: list[float]) -> list[float | None]:
     return [None if isnan(value) else float(f"{value:.{_DIGITS}g}") for value in values]
 
@@ -102,7 +115,7 @@ def _measure(matrix: pd.DataFrame, datasets: list[str]) -> dict[str, Any]:
 
 def board(study: Study) -> dict[str, Any] | None:
     """The data for leaderboard.js, or None if there are no scores."""
-    found = [*_methods(study), *_grid(study)]
+    found = [*_methods(study), *_grid(study), *_submitted(study)]
     if not found:
         return None
     rows = pd.concat([part for _, part in found], keys=range(len(found)), names=["entry", None])

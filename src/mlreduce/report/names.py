@@ -9,6 +9,8 @@ Scores = TypeVar("Scores")
 
 FULL_BUDGET = 10_000
 F1S = ("f1", "f1_macro", "f1_micro")
+# F1 rewards a low threshold. The first of these needs none, and the second counts every error.
+BESIDE_F1 = ("average_precision", "hamming_loss")
 MEASURES = (*F1S, "reduction")
 COMBINED = tuple(f"{metric}_combined" for metric in F1S)
 CHARACTERISTICS = (

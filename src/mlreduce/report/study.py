@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 
 from mlreduce.catalogue import DECLARED
+from mlreduce.datasets.catalogue import catalogue
 from mlreduce.report import folds, names
 from mlreduce.report.chapter import Chapter
 from mlreduce.results.folder import Folder
 from mlreduce.results.frames import read_frame, typed
+from mlreduce.results.submissions import submissions_in
 from mlreduce.results.tables import COLUMNS
 
 Key = TypeVar("Key")
@@ -75,6 +77,8 @@ class Study:
     chapter: Chapter | None = None
     grid: pd.DataFrame = field(default_factory=lambda: typed(pd.DataFrame(), "grid"))
     readings: pd.DataFrame = field(default_factory=lambda: typed(pd.DataFrame(), "readings"))
+    experiments: dict[str, pd.DataFrame] = field(default_factory=dict)
+    submissions: Sequence[dict[str, Any]] = ()
     _views: dict[Chapter, "Study"] = field(default_factory=dict, init=False, repr=False)
     _matrices: dict[str, pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
 
@@ -163,6 +167,22 @@ class Study:
             raise NotApplicable(f"There are no scores of the {name} curve.")
         return with_derived(rows)
 
+    def experiment(self, name: str) -> pd.DataFrame:
+        if self.experiments.get(name, pd.DataFrame()).empty:
+            raise NotApplicable(f"The experiment has not run. Its target is `{name}`.")
+        return with_derived(self.experiments[name])
+
+    def with_scores(self, rows: pd.DataFrame) -> "Study":
+        """These rows in place of `scores`. The curves go, as they say nothing of them."""
+        return replace(self, scores=typed(rows, "scores"), curves=self.curves.iloc[:0])
+
+    def by_new_family(self, matrix: pd.DataFrame) -> pd.DataFrame:
+        """The means of a matrix's datasets by family, where no member was used in development."""
+        known = {name: entry.family for name, entry in catalogue().items()}
+        used = [known.get(name, name) for name in self.facts["development_datasets"]]
+        means = matrix.groupby(self.families.reindex(matrix.index).rename("family")).mean()
+        return means[~means.index.isin(used)]
+
     def on_folds_of(self, rows: pd.DataFrame, methods: Iterable[str]) -> pd.DataFrame:
         """The scores of these methods on the datasets and folds that `rows` has."""
         scores = self.scores[self.scores["method"].isin(list(methods))]
@@ -188,4 +208,7 @@ class Study:
 def load_study(folder: Path) -> Study:
     """Read results/<study>/ or data/reference/."""
     found = Folder(Path(folder))
-    return Study(found.facts, **{name: read_frame(found, name) for name in COLUMNS})
+    config, tables = found.facts["config"], {name: read_frame(found, name) for name in COLUMNS}
+    experiments = {name: read_frame(found, name) for name in config.get("experiments", {})}
+    submissions = submissions_in(found.path, config)
+    return Study(found.facts, experiments=experiments, submissions=submissions, **tables)  # type: ignore[arg-type]

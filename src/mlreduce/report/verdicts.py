@@ -1,6 +1,6 @@
 """The rule that turns effects into verdicts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ import numpy as np
 from mlreduce.report import folds, names
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import with_interval
-from mlreduce.stats import Effect
+from mlreduce.stats import LEVEL, Effect
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
+VERBS = {REPRODUCED: "holds", INCONCLUSIVE: "is open", NOT_REPRODUCED: "fails"}
 PAIRED = "signed ranks"
 # Differences of F1 up to this size count as "equal", "stable" or "does not fall".
 MARGIN = 0.02
@@ -24,7 +25,9 @@ RULE = (
     "not reproduced if it lies outside, and otherwise inconclusive.",
     "A place among the best is judged by a bootstrap of mean ranks over datasets.",
     "A claim is reproduced if all its checks are, not reproduced if any is not, and otherwise "
-    "inconclusive.",
+    "inconclusive. As one check is enough for that, a check fails only if its interval still lies "
+    "outside after Bonferroni's correction for the claim's number of checks.",
+    "Where we ran other readings of the paper, a claim fails only if it fails under each of them.",
     "Two searches are compared at equal budgets only. If no run has them, the check uses the small "
     f"datasets at the full {names.FULL_BUDGET:,} evaluations.",
     "A check that fails under a cut budget is inconclusive, unless it also fails on the small "
@@ -58,6 +61,8 @@ class Measured(NamedTuple):
     # What the notes on `methods` cannot say, because it is not in scores.csv.
     notes: Sequence[str] = ()
     remark: str = ""
+    # Gives the effect with an interval at another `level`.
+    estimate: Callable[..., Effect] | None = None
 
 
 class UnequalBudgets(NotApplicable):
@@ -74,10 +79,13 @@ class Check:
 
 
 class Claim(NamedTuple):
+    """`readings` gives, by name, the studies in which an open choice is made otherwise."""
+
     key: str
     statement: str
     test: str
-    checks: list[Check]
+    checks: Sequence[Check]
+    readings: Callable[[Study], Mapping[str, Study]] | None = None
 
 
 class Outcome(NamedTuple):
@@ -167,6 +175,50 @@ def overall(outcomes: Sequence[Outcome]) -> str:
     if NOT_REPRODUCED in verdicts:
         return NOT_REPRODUCED
     return REPRODUCED if verdicts == {REPRODUCED} else INCONCLUSIVE
+
+
+def _corrected(outcome: Outcome, checks: int) -> Outcome:
+    if outcome.verdict != NOT_REPRODUCED or not outcome.measured.estimate:
+        return outcome
+    effect = outcome.measured.estimate(level=LEVEL / checks)
+    if place(effect, outcome.check.claimed) == NOT_REPRODUCED:
+        return outcome
+    remark = f"{outcome.remark} It fails alone, but not after correction for {checks} checks."
+    return outcome._replace(verdict=INCONCLUSIVE, remark=remark.strip())
+
+
+def judge_checks(checks: Sequence[Check], study: Study) -> list[Outcome]:
+    return [_corrected(judge(check, study), len(checks)) for check in checks]
+
+
+def by_reading(claim: Claim, study: Study) -> dict[str, list[Outcome]]:
+    try:
+        views = claim.readings(study) if claim.readings else {}
+    except NotApplicable:
+        return {}
+    return {name: judge_checks(claim.checks, view) for name, view in views.items()}
+
+
+def judge_claim(claim: Claim, study: Study) -> list[Outcome]:
+    outcomes = judge_checks(claim.checks, study)
+    others = {
+        name: overall(found)
+        for name, found in by_reading(claim, study).items()
+        if any(outcome.measured.effect.n for outcome in found)
+    }
+    said = [
+        f"It {verb} under: {'; '.join(held)}."
+        for verdict, verb in VERBS.items()
+        if (held := [name for name in others if others[name] == verdict])
+    ]
+    excused = {NOT_REPRODUCED: INCONCLUSIVE} if {*others.values()} - {NOT_REPRODUCED} else {}
+    return [
+        one._replace(
+            verdict=excused.get(one.verdict, one.verdict),
+            remark=" ".join(filter(None, [one.remark, *said])),
+        )
+        for one in outcomes
+    ]
 
 
 def weakest(outcomes: Sequence[Outcome]) -> Outcome:

@@ -1,6 +1,7 @@
 """A folder of scores, of any format version: its study.json, and its tables if they are whole."""
 
 import gzip
+import hashlib
 import json
 import zlib
 from collections import defaultdict
@@ -46,6 +47,12 @@ class Folder:
             rows = self._tables[table] = self._read(table) if table in REQUIRED or count else []
             self._require_whole(None if count in (None, len(rows)) else FILES[table])
         return self._tables[table]
+
+    @property
+    def digest(self) -> str:
+        """Names these scores, however their files were compressed or their lines ended."""
+        cells = [list(row.values()) for row in self.rows("points")]
+        return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:12]
 
     @cached_property
     def methods_of(self) -> dict[str, list[tuple[str, str]]]:

@@ -7,6 +7,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +100,8 @@ def as_text_cell(name: str) -> str:
 
 def write_table(folder: Path, name: str, rows: Sequence[Mapping[str, Any]]) -> int:
     """Write one of `FILES`, and return its number of rows."""
-    columns, text = COLUMNS.get(name) or list(rows[0] if rows else ["point"]), io.StringIO()
+    held = dict.fromkeys(chain.from_iterable(rows))
+    columns, text = COLUMNS.get(name) or list(held or ["point"]), io.StringIO()
     cells = {column: as_text_cell if column in TEXT_COLUMNS else as_cell for column in columns}
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)

@@ -16,6 +16,7 @@ from snakemake.io import ancient
 from mlreduce.catalogue.specs import import_paths
 from mlreduce.errors import plain_messages
 from mlreduce.experiment import costs, terminal
+from mlreduce.experiment.checkout import DIRTY, commit
 from mlreduce.experiment.datasets import file_name
 from mlreduce.experiment.facts import declared
 from mlreduce.experiment.identity import digest
@@ -76,7 +77,8 @@ class Graph:
         jobs = dict.fromkeys(plan.jobs)
         states = [self.mark(job) if job in jobs else plan.is_finished(job) for job in plan.all_jobs]
         reused = [folder.facts["provenance"] for folder in plan.reused.folders]
-        return digest([declared(plan), entries, states, reused, sorted(plan.targets)])
+        is_committed = not commit().endswith(DIRTY)
+        return digest([declared(plan), entries, states, reused, sorted(plan.targets), is_committed])
 
     def stamps(self, wildcards: Any = None) -> list[str]:
         if not self.runs_the_study:

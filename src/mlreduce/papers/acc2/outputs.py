@@ -45,6 +45,8 @@ def _add_outputs() -> None:
     CHAPTER.table("acc2_ranks", "Mean ranks of the rankers", ".tables:ranks")
     CHAPTER.figure("acc2_nemenyi", "Nemenyi's test of the rankers", ".figures:nemenyi")
     CHAPTER.table("acc2_controls", "ACC2 against the controls", ".tables:against_controls")
+    CHAPTER.figure("acc2_classifiers", "The rankers before each classifier", ".classifiers:figure")
+    CHAPTER.table("acc2_percentages", "ACC2's lead at each percentage", ".classifiers:table")
     CHAPTER.table("print_acc2", "Agreement of the feature rankers", ".printed:agreement")
 
 

@@ -22,8 +22,6 @@ from mlreduce.report.tables.by_dataset import score_table, with_means
 
 _COMPACT = "compact-ml-knn"
 _ABLATION = (
-    ("Against plain ML-kNN", "ml-knn"),
-    ("Against PARIS", "ml-knn-paris"),
     ("Against PARIS under the same distance", "ml-knn-paris-auto"),
     ("From the distance", "compact-euclidean"),
     ("From the thresholds", "compact-untuned"),

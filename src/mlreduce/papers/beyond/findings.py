@@ -2,7 +2,15 @@
 
 from contextlib import suppress
 
-from mlreduce.report.findings import Finding, duel, joined, on_datasets, standing
+from mlreduce.report.findings import (
+    Finding,
+    beside_duel,
+    duel,
+    joined,
+    leading_scores,
+    on_datasets,
+    standing,
+)
 from mlreduce.report.study import NotApplicable, Study, possible
 from mlreduce.report.table import with_interval
 
@@ -10,20 +18,20 @@ _COMPACT = "compact-ml-knn"
 
 
 def quality(study: Study) -> Finding:
-    rivals = [*study.methods("baseline")[:1], "ml-knn-paris", "ml-knn"]
+    rivals = [*study.methods("baseline")[:1], "ml-knn-paris-auto"]
     duels = list(possible(rivals, lambda rival: duel(study, _COMPACT, rival)).values())
     first = duels[0]
     # Each rival's mean stands beside the same mean of the compact model.
-    duels = [one for one in duels if one.datasets == first.datasets]
+    duels = [one for one in duels if one.is_on_those_of(first)]
     headline = standing({study.label(one.rival): one.lead for one in duels})
     others = [f"{one.theirs:.3f} for {study.label(one.rival)}" for one in duels]
     text = (
         f"On {first.on}, its mean of the three F1s is {first.ours:.3f}, against {joined(others)}."
     )
+    text += beside_duel(study, [_COMPACT, *(one.rival for one in duels)])
     with suppress(NotApplicable):
-        removed = study.means("row_reduction", [_COMPACT])[_COMPACT].reindex(first.datasets)
-        if removed.notna().all():
-            text += f" It keeps {1 - removed.mean():.0%} of the rows."
+        removed = leading_scores(study, study.means("row_reduction", [_COMPACT]))[0]
+        text += f" It keeps {1 - removed[_COMPACT].mean():.0%} of the rows."
     return Finding(f"The compact model {headline}.", text, "beyond_ablation")
 
 

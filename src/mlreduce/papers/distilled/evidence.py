@@ -8,7 +8,7 @@ from mlreduce import stats
 from mlreduce.metrics import METRICS
 from mlreduce.report import names, notes
 from mlreduce.report.figures.style import Plot
-from mlreduce.report.findings import leading_datasets
+from mlreduce.report.findings import leading_scores
 from mlreduce.report.held_out import (
     dataset_groups,
     development_note,
@@ -50,11 +50,11 @@ def metrics(study: Study) -> Table:
     found = possible(
         ["quality", *METRICS], lambda one: study.complete(one, [TENTH, TINY, BASELINE])
     )
-    datasets, on = leading_datasets(study, found["quality"].index)
+    leading, on = leading_scores(study, found["quality"])
     records, best = [], []
     for metric, held in found.items():
-        held = held[held.index.isin(datasets)]
-        if held.empty or not {TENTH, BASELINE} <= set(held):
+        held = leading_scores(study, held)[0]
+        if not held.index.equals(leading.index) or not {TENTH, BASELINE} <= set(held):
             continue
         better = names.oriented(held, metric)
         test = stats.wilcoxon(better[BASELINE], better[TENTH])
@@ -68,7 +68,7 @@ def metrics(study: Study) -> Table:
         f"{study.label(TENTH)} against {study.label(BASELINE)}. A positive lead is in its favour, "
         "also in a loss."
     )
-    scope = notes.scope(study, datasets, found["quality"]) + development_note(study)
+    scope = notes.scope(study, found["quality"].index, found["quality"]) + development_note(study)
     specs = dict.fromkeys(("won", "lost"), COUNT)
     return Table(caption, from_records(records, "metric"), scope, specs=specs, best=pd.concat(best))
 

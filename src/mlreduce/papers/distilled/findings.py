@@ -6,7 +6,7 @@ from functools import partial
 from mlreduce.metrics import METRICS
 from mlreduce.papers.distilled.evidence import BASELINE, TENTH, TINY
 from mlreduce.report import names
-from mlreduce.report.findings import Finding, duel, joined, standing
+from mlreduce.report.findings import Finding, beside_duel, duel, joined, standing
 from mlreduce.report.study import NotApplicable, Study, possible
 from mlreduce.report.table import with_interval
 
@@ -18,9 +18,10 @@ def quality(study: Study) -> Finding:
         f"On {tenth.on}, its mean of the three F1s is {tenth.ours:.3f} against {tenth.theirs:.3f}, "
         f"a lead of {with_interval(tenth.lead)}."
     )
+    text += beside_duel(study, [TENTH, BASELINE])
     with suppress(NotApplicable):
-        if (tiny := duel(study, TINY, BASELINE)).datasets == tenth.datasets:
-            text += f" At 2% it has {tiny.ours:.3f}."
+        if (tiny := duel(study, TINY, BASELINE)).is_on_those_of(tenth):
+            text += f" At 2% its mean F1 is {tiny.ours:.3f}."
     return Finding(f"At 10% of the bytes, it {result}.", text, "distilled_ablation")
 
 
@@ -28,8 +29,7 @@ def losses(study: Study) -> Finding:
     duels = possible(METRICS, partial(duel, study, TENTH, BASELINE))
     worse = [names.title(metric) for metric, one in duels.items() if one.lead.high < 0]
     held = duel(study, TENTH, BASELINE)
-    both = study.complete("quality", [TENTH, BASELINE]).loc[held.datasets]
-    behind = (both[BASELINE] - both[TENTH]).loc[lambda gap: gap > 0]
+    behind = (held.scores[BASELINE] - held.scores[TENTH]).loc[lambda gap: gap > 0]
     headline = f"It trails that baseline on {len(behind) or 'none'} of {held.on}."
     text = f"The gap is widest on {behind.idxmax()}: {behind.max():.3f}. " if len(behind) else ""
     text += f"Of {len(duels)} metrics, it is clearly worse in {joined(worse) or 'none'}."

@@ -1,15 +1,27 @@
 """Quality against the measured size, a panel for each classifier."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from mlreduce.papers.grid import lines
 from mlreduce.report import names
 from mlreduce.report.figures import size_curves
-from mlreduce.report.figures.style import Plot, panels
+from mlreduce.report.figures.style import GREY, Plot, panels
 from mlreduce.report.study import Study, possible
 from mlreduce.results.tables import CONTROL_PREFIX
 
 _DISTILLED = {"distilled-tiny": 0.02, "distilled": 0.1}
+
+
+def _draw_trivial(axes: Axes, study: Study, rows: pd.DataFrame) -> None:
+    scores = study.on_folds_of(rows, study.methods("trivial"))
+    means = scores.groupby(["method", "dataset"])["quality"].mean().groupby("method").mean()
+    for method, level in means.items():
+        axes.axhline(level, color=GREY, linestyle=":", linewidth=0.6)
+        if axes.get_subplotspec().is_last_col():  # type: ignore[union-attr]
+            place = {"transform": axes.get_yaxis_transform(), "ha": "right", "size": 6}
+            side = "top" if 0 < level < means.max() else "bottom"
+            axes.text(1, level, study.label(str(method)), color=GREY, va=side, **place)  # type: ignore[arg-type]
 
 
 def _plot(study: Study, rows: pd.DataFrame, size: str, caption: str) -> Plot:
@@ -23,6 +35,7 @@ def _plot(study: Study, rows: pd.DataFrame, size: str, caption: str) -> Plot:
         size_curves.draw(
             one, study, points, bold=[lines.RANDOM, "distilled", *study.methods("own")]
         )
+        _draw_trivial(one, study, rows)
         one.set_title(f"Then {study.label(classifier)}")
     axes[0].set_ylabel(names.title("quality"))
     axes[len(axes) // 2].set_xlabel(size_curves.AXES[size])

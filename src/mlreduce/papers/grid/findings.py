@@ -4,8 +4,9 @@ import pandas as pd
 
 from mlreduce import stats
 from mlreduce.papers.grid import gains, lines
+from mlreduce.report import names
 from mlreduce.report.figures import size_curves
-from mlreduce.report.findings import Finding, joined
+from mlreduce.report.findings import Finding, in_that_order, joined
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import with_interval
 from mlreduce.results.tables import UNREDUCED
@@ -41,7 +42,8 @@ def against_random(study: Study) -> Finding:
 
 def against_all_rows(study: Study) -> Finding:
     rows, on = lines.leading_rows(study)
-    means = rows.groupby(["classifier", "method", "keep", "dataset"])[["quality", "x"]].mean()
+    means = rows.groupby(["classifier", "method", "keep", "dataset"])
+    means = means[["quality", "x", *names.BESIDE_F1]].mean()
     means = means.groupby(["classifier", "method", "keep"]).mean().reset_index()
     whole = means[means["method"] == UNREDUCED].nlargest(1, "quality")
     small = means[means["x"] <= 0.11].nlargest(1, "quality")
@@ -54,6 +56,7 @@ def against_all_rows(study: Study) -> Finding:
         f"{study.label(best['classifier'])}, with {best['quality']:.3f}. "
         f"{study.label(top['classifier'])} on all rows has {top['quality']:.3f}."
     )
+    text += in_that_order({one: [best[one], top[one]] for one in names.BESIDE_F1})
     return Finding(f"A tenth of the rows keeps at best {share:.0%} of the F1.", text, "grid_rows")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from mlreduce import stats
-from mlreduce.papers.paris import gains, sets
+from mlreduce.papers.paris import chains, distances, gains, sets
 from mlreduce.papers.paris.curves import sweep_budget
 from mlreduce.report import effects, names
 from mlreduce.report.study import NotApplicable, Study, with_derived
@@ -20,7 +20,9 @@ _LABELS = sets.PAPER_LABELS
 def _gain_trend(study: Study, classifier: str, characteristic: str) -> Measured:
     frame = gains.gains(study, classifier)
     methods = (classifier, sets.WITH_PARIS[classifier])
-    return effects.measured(study, gains.trend(frame, characteristic), frame.index, methods)
+    return effects.measured(
+        study, partial(gains.trend, frame, characteristic), frame.index, methods
+    )
 
 
 def _sweep_lead(study: Study, chosen: str, other: str, metric: str) -> Measured:
@@ -33,7 +35,8 @@ def _sweep_lead(study: Study, chosen: str, other: str, metric: str) -> Measured:
     if both.empty:
         raise NotApplicable("The sweeps that this check compares share no dataset.")
     budget = sweep_budget(study, pd.concat(parts))
-    return Measured(stats.shift(*both.to_numpy().T), list(both.index), budget)
+    shift = partial(stats.shift, *both.to_numpy().T)
+    return Measured(shift(), list(both.index), budget, estimate=shift)
 
 
 def _beats(method: str, rivals: Iterable[str], metrics: Iterable[str] = names.F1S) -> list[Check]:
@@ -144,4 +147,10 @@ def _dataset_claims() -> list[Claim]:
     ]
 
 
-CLAIMS = [*_comparison_claims(), *_parameter_claims(), *_dataset_claims()]
+_READINGS = {"PARIS 1a": distances.readings} | {
+    f"PARIS {key}": chains.readings for key in ("1c", "3a", "5a", "5b", "5c")
+}
+CLAIMS = [
+    claim._replace(readings=_READINGS.get(claim.key))
+    for claim in (*_comparison_claims(), *_parameter_claims(), *_dataset_claims())
+]

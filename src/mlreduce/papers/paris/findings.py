@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from mlreduce import stats
-from mlreduce.papers.paris import sets
+from mlreduce.papers.paris import distances, sets
 from mlreduce.papers.paris.claims import CLAIMS
 from mlreduce.papers.paris.main_effects import shifts_by_part
 from mlreduce.report import effects, names
-from mlreduce.report.findings import Finding, by_sign, claims_tally, joined, on_datasets
+from mlreduce.report.findings import Finding, beside_f1, by_sign, claims_tally, joined, on_datasets
 from mlreduce.report.study import NotApplicable, Study, possible
 from mlreduce.report.table import with_interval
 
@@ -27,6 +27,27 @@ def claims(study: Study) -> Finding:
             parts.append(f"of {study.label(plain)}{under} by {change}")
     text = f"On {names.counted(counted, 'dataset')}, PARIS changes the F1 {joined(parts)}."
     return Finding(headline, text if parts else "", "verdicts")
+
+
+def distance(study: Study) -> Finding:
+    views = distances.readings(study)
+    gains = {
+        name: effects.lead(view, PARIS, PLAIN, "quality").effect for name, view in views.items()
+    }
+    clear = sum(gain.low > 0 for gain in gains.values())
+    scores = {name: view.complete("quality", [PLAIN, PARIS]) for name, view in views.items()}
+    first, best = next(iter(views)), max(views, key=lambda name: scores[name][PLAIN].mean())
+    text = " ".join(
+        f"With {name}, the mean of the three F1s goes from {scores[name][PLAIN].mean():.3f} to "
+        f"{scores[name][PARIS].mean():.3f}, a gain of {with_interval(gains[name])}."
+        for name in dict.fromkeys([first, best])
+    )
+    text += beside_f1(views[best], [PLAIN, PARIS])
+    headline = (
+        f"PARIS clearly improves ML-kNN's mean F1 under {clear} of {len(views)} ways to measure "
+        "and count neighbours."
+    )
+    return Finding(headline, text, "controls_distances")
 
 
 def _gains_by_blocks(study: Study, plain: str) -> tuple[stats.Effect, stats.Effect]:
@@ -77,7 +98,8 @@ def threshold(study: Study) -> Finding:
     with suppress(NotApplicable):
         macro = effects.lead(study, PARIS, TUNED, "f1_macro").effect
         text += f", and in macro-F1 {with_interval(macro)}{on_datasets(macro, beyond.n)}"
-    return Finding(headline, f"{text}.", "controls_effects")
+    text += f".{beside_f1(study, list(scores))}"
+    return Finding(headline, text, "controls_effects")
 
 
 def price(study: Study) -> Finding:
@@ -133,4 +155,4 @@ def budgets(study: Study) -> Finding:
     return Finding(f"{which} searches were shortened.", text, evidence)
 
 
-FINDINGS = [claims, blocks, threshold, price, size, budgets]
+FINDINGS = [claims, distance, blocks, threshold, price, size, budgets]

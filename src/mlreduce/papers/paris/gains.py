@@ -58,7 +58,9 @@ def can_regress(frame: pd.DataFrame, characteristic: str) -> bool:
     return bool(frame[characteristic].count() >= 3 and frame[characteristic].nunique() > 1)
 
 
-def trend(frame: pd.DataFrame, characteristic: str, by_rank: bool = True) -> stats.Effect:
+def trend(
+    frame: pd.DataFrame, characteristic: str, by_rank: bool = True, level: float = stats.LEVEL
+) -> stats.Effect:
     """The fitted change of the gain from the lowest dataset to the highest.
 
     The regressor is the rank, as in the paper, or else the value: its logarithm if it spans
@@ -70,7 +72,9 @@ def trend(frame: pd.DataFrame, characteristic: str, by_rank: bool = True) -> sta
         raise NotApplicable(f"A regression needs three datasets that differ in {characteristic}.")
     x = x.rank() if by_rank else np.log10(x) if spans_decades(x) else x
     values = x.to_numpy(float)[known]
-    return stats.slope((values - values.min()) / np.ptp(values), frame["gain"].to_numpy()[known])
+    return stats.slope(
+        (values - values.min()) / np.ptp(values), frame["gain"].to_numpy()[known], level
+    )
 
 
 def trends(frames: dict[str, pd.DataFrame], by_rank: bool = True) -> pd.DataFrame:

@@ -9,7 +9,6 @@ from mlreduce.papers.paris.claims import CLAIMS
 from mlreduce.report import folds, names, notes, verdicts
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import HOLE, SIGNED, Table, format_value
-from mlreduce.results.frames import typed
 from mlreduce.results.tables import DEFAULT_READING
 
 # The claims that compare methods. The others need sweeps, or many datasets.
@@ -25,7 +24,7 @@ def label_of(study: Study, reading: str) -> str:
 def _as_study(study: Study, reading: str) -> Study:
     """The default reading's scores, with this one's in their place wherever it has any."""
     rows = pd.concat(study.readings.query("reading == @one") for one in (reading, DEFAULT_READING))
-    scores = typed(rows.drop_duplicates(["dataset", "method", "fold"]), "scores")
+    scores = rows.drop_duplicates(["dataset", "method", "fold"])
     budget = study.facts["config"]["readings"]["evaluations"]
     methods = {
         method: {"label": study.label(method), "role": "paper", "budget": None}
@@ -33,8 +32,7 @@ def _as_study(study: Study, reading: str) -> Study:
         for method, part in scores.groupby("method")
         if isinstance(method, str)
     }
-    facts = study.facts | {"methods": methods}
-    return replace(study, facts=facts, scores=scores, curves=study.curves.iloc[:0])
+    return replace(study.with_scores(scores), facts=study.facts | {"methods": methods})
 
 
 def held_readings(study: Study) -> list[str]:
@@ -52,7 +50,7 @@ def judged(study: Study) -> pd.DataFrame:
     for reading in held_readings(study):
         view = _as_study(study, reading)
         for claim in _COMPARISONS:
-            outcomes = [verdicts.judge(check, view) for check in claim.checks]
+            outcomes = verdicts.judge_checks(claim.checks, view)
             weakest = verdicts.weakest(outcomes)
             place = {"claim": f"{claim.key.split()[1]}. {claim.statement}"}
             place |= {"reading": label_of(study, reading), "check": weakest.check.what}

@@ -121,7 +121,8 @@ def _table_of_means(study: Study, metrics: Sequence[str], with_budget: bool) -> 
 
 
 def summary(study: Study) -> Table:
-    return _table_of_means(study, (*names.F1S, *_SIZES, "seconds", *COSTS), with_budget=True)
+    shown = (*names.F1S, *names.BESIDE_F1, *_SIZES, "seconds", *COSTS)
+    return _table_of_means(study, shown, with_budget=True)
 
 
 def means(study: Study) -> Table:

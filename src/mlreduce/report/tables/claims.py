@@ -15,7 +15,7 @@ _EFFECT = "+.4f"
 _ESTIMATES = (
     "Paired effects are Hodges–Lehmann estimates with exact signed-rank intervals, which need six "
     "datasets; slopes and shares have Student's intervals. The p of a rank is the share of "
-    "resamples outside the claimed places. Intervals are not corrected for the "
+    "resamples outside the claimed places. The intervals shown are not corrected for the "
     f"number of checks. A difference of F1 within {MARGIN} counts as equal."
 )
 
