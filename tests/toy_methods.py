@@ -1,5 +1,8 @@
 """Users' methods. A study watches all that their module imports, so they have one of their own."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 
 
@@ -18,8 +21,11 @@ class Labelled:
 
 
 class Frequent:
+    def __init__(self, sign=1):
+        self.sign = sign
+
     def fit(self, X, Y):
-        self.scores_ = np.ravel((X != 0).sum(axis=0))
+        self.scores_ = self.sign * np.ravel((X != 0).sum(axis=0))
         return self
 
 
@@ -31,3 +37,22 @@ class Deaf:
 
     def fit_resample(self, X, Y):
         return First(self.share).fit_resample(X, Y)
+
+
+class Spy:
+    """Logs the first feature of the rows that it is trained and tested on."""
+
+    LOG = "spy.log"
+
+    def __init__(self, works=False):
+        self.works = works
+
+    def fit(self, X, Y):
+        self.X, self.Y = X, Y
+        return self
+
+    def predict(self, X):
+        with Path(self.LOG).open("a") as log:
+            print(json.dumps([self.X[:, 0].tolist(), X[:, 0].tolist()]), file=log)
+        nearest = ((X[:, None] - self.X) ** 2).sum(axis=2).argmin(axis=1)
+        return self.Y[nearest] * self.works

@@ -31,4 +31,6 @@ def here(tmp_path, monkeypatch):
 
 @pytest.fixture
 def benchmark(stored, here):
-    return partial(mr.benchmark, datasets=DATASETS, offline=True, reference=stored)
+    return partial(
+        mr.benchmark, datasets=DATASETS, offline=True, reference=stored, classifier="ml-knn"
+    )

@@ -109,7 +109,7 @@ def test_rankers_are_followed_by_the_classifier_and_every_table_names_it(benchma
     pd.testing.assert_series_equal(found, expected)
     result.report("out")
     tables = list(here.glob("out/tables/[a-z]*"))
-    assert len(tables) == 6
+    assert len(tables) == 9
     assert all("followed by BR" in path.read_text(encoding="utf-8") for path in tables)
 
 
@@ -192,7 +192,7 @@ def test_on_other_folds_the_rivals_are_fitted_too(benchmark, stored, options):
 
 def command(file, stored, *further):
     options = ["--datasets", ON, "--against", "random,k-means,ml-knn", "--reference", str(stored)]
-    main(["benchmark", str(file), *options, "--offline", *further])
+    main(["benchmark", str(file), *options, "--offline", "--classifier", "ml-knn", *further])
 
 
 def test_the_tutorial_reaches_its_report(stored, here, capsys):
@@ -203,7 +203,7 @@ def test_the_tutorial_reaches_its_report(stored, here, capsys):
     assert "To fit (1): MyKMeans\n" in shown.err and len(shown.err.splitlines()) < 15
     assert "k-means, 10%" in shown.out
     page = (here / "report" / "index.html").read_text(encoding="utf-8")
-    assert page.count("<img") == page.count("<table") == 2
+    assert (page.count("<img"), page.count("<table")) == (2, 3)
     assert "3 datasets." in (here / "report" / "figures" / "size_curve.tex").read_text()
 
 

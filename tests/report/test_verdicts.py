@@ -1,15 +1,18 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from report.synthetic import DATASETS, write_scores
 
+from mlreduce.papers.acc2.claims import contests_won
 from mlreduce.report import claims, verdicts
 from mlreduce.report.printed import printed_study
 from mlreduce.report.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Range
-from mlreduce.stats import Effect
+from mlreduce.stats import Effect, shift
 
 CLAIMS = {claim.key: claim for claim in claims.CLAIMS}
 
@@ -47,8 +50,7 @@ def test_an_interval_is_judged_by_all_its_points(ends):
         ("PARIS 2e", REPRODUCED),
         ("PARIS 4c", REPRODUCED),
         ("PARIS 6", NOT_REPRODUCED),
-        ("ACC2 1a", NOT_REPRODUCED),
-        ("ACC2 1b", REPRODUCED),
+        ("ACC2 1", REPRODUCED),
         ("ACC2 2a", REPRODUCED),
         ("ACC2 2b", NOT_REPRODUCED),
     ],
@@ -108,8 +110,8 @@ def test_five_datasets_decide_no_paired_claim(study):
 
 
 def test_the_shares_that_acc2_wins_in_print():
-    contests, rows = (judged(printed_study(), key)[0] for key in ("ACC2 1a", "ACC2 1b"))
-    assert contests.measured.effect.estimate == pytest.approx(107 / 240)
+    (rows,) = judged(printed_study(), "ACC2 1")
+    assert contests_won(printed_study()).effect.estimate == pytest.approx(107 / 240)
     assert rows.measured.effect.estimate == pytest.approx(12 / 15)
 
 
@@ -118,7 +120,6 @@ def at_one_budget(study):
     methods = {
         method: entry | {"budget": entry["budget"] and 10000}
         for method, entry in study.facts["methods"].items()
-        if "-at-" not in method
     }
     scores = study.scores[study.scores["method"].isin(methods)]
     facts = study.facts | {"methods": methods}
@@ -163,3 +164,31 @@ def test_each_inconclusive_check_says_what_it_lacks(study):
 )
 def test_the_datasets_lacked_grow_with_the_square_of_the_interval(effect, said):
     assert said in verdicts.lack(effect, Range(low=0))
+
+
+def test_a_check_fails_only_after_correction_for_the_number_of_checks(study):
+    # Eight losses of eight have p = 2/256, which survives six checks and not seven.
+    estimate = partial(shift, np.arange(1, 9), np.zeros(8))
+    measured = verdicts.Measured(estimate(), estimate=estimate)
+    check = verdicts.Check("lead", lambda _: measured, Range(low=0))
+    found = [verdicts.overall(verdicts.judge_checks([check] * n, study)) for n in (1, 6, 7)]
+    assert found == [NOT_REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE]
+
+
+@pytest.mark.parametrize(("lift", "expected"), [(0, NOT_REPRODUCED), (0.1, INCONCLUSIVE)])
+def test_a_claim_fails_only_if_every_reading_of_the_chain_does(study, lift, expected):
+    chain = study.scores.query("method == 'cc-paris'")
+    lifts = {"default": 0, "uniform": 0, "chain-rows": lift}
+    rows = pd.concat(raised(chain, "cc-paris", lifts[one]).assign(reading=one) for one in lifts)
+    outcomes = judged(replace(at_one_budget(study), experiments={"chains": rows}), "PARIS 1c")
+    assert verdicts.overall(outcomes) == expected
+    assert ("holds under: a chain on rows with any cell" in outcomes[0].remark) == bool(lift)
+
+
+def test_the_claim_on_ml_knn_says_under_which_distances_it_holds(study):
+    rows = study.scores.assign(counting="others")
+    lost = raised(rows, "ml-knn", 0.2).assign(distance="best")
+    experiments = {"distances": pd.concat([rows.assign(distance="range"), lost])}
+    outcome = judged(replace(at_one_budget(study), experiments=experiments), "PARIS 1a")[0]
+    assert outcome.verdict == REPRODUCED
+    assert outcome.remark == "It holds under: range scaling. It fails under: the best distance."

@@ -55,6 +55,25 @@ def test_reused_scores_join_only_a_study_with_the_same_settings():
         publish("earlier/demo", "data/reference")
 
 
+def test_scores_from_uncommitted_source_are_not_published(released, monkeypatch):
+    def commit_is(name):
+        for module in ("store", "collect", "facts"):
+            monkeypatch.setattr(f"mlreduce.experiment.{module}.commit", lambda: name)
+
+    config = released | {"datasets": ["table"], "methods": ["ml-knn"], "name": "dirty"}
+    commit_is("abc-dirty")
+    run_study(config)
+    with pytest.raises(mr.InputError, match="uncommitted changes"):
+        publish("results/dirty", "out")
+    commit_is("def")
+    for later in (config, config | {"name": "reusing", "reuse": "results/dirty"}):
+        with pytest.raises(mr.InputError, match="fitted by uncommitted source"):
+            publish(run_study(later).store.folder, "out")
+    assert not Path("out").exists()
+    publish(run_study(config | {"name": "clean"}).store.folder, "out")
+    assert len(mr.reference(folder="out"))
+
+
 def test_the_reference_is_reused_from_any_folder_but_for_raised_versions():
     facts = Folder(REFERENCE).facts
     config = {"reuse": "data/reference", "datasets": list(facts["provenance"]["checksums"])}
