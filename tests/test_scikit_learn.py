@@ -56,7 +56,6 @@ def exemptions(estimator):
     if isinstance(estimator, (mr.LinearClassifier, mr.DistilledClassifier)):
         reasons["check_classifier_multioutput"] = reasons["check_classifiers_train"]
     if isinstance(estimator, mr.ConstantLabels):
-        reasons["check_classifier_multioutput"] = "It predicts so many labels, not those above 0.5."
         reasons["check_classifiers_train"] = "It predicts at least one label, however rare."
     if isinstance(estimator, mr.CalibratedLabelRanking):
         reasons["check_classifier_multioutput"] = "The cut is the virtual label's votes, not 0.5."

@@ -70,7 +70,9 @@ def test_tuning_finds_the_better_value_and_never_meets_a_test_row(benchmark, her
     [(mr.MLUL(keep=0.5), {"k": [5]}, "random"), (Frequent(), {"sign": [-1, 1]}, "all-features")],
 )
 def test_reducers_and_rankers_are_tuned_too(benchmark, method, tune, against):
-    result = benchmark({"mine": method}, ["generated-binary"], [against], tune=tune)
+    result = benchmark(
+        {"mine": method}, datasets=["generated-binary"], against=[against], tune=tune
+    )
     assert len(result.choices) >= 3 and {*result.choices["value"]} <= {*tune.popitem()[1]}
 
 

@@ -21,6 +21,8 @@ from mlreduce.results.tables import COLUMNS, FILES
 STORED = Path(__file__).with_name("version_2")
 OLD = STORED / "study" / "results" / "old"
 TARGETS = ("scores", "curves", "grid", "readings")
+# These have a later version, because they now round the number of rows down.
+ROUNDED = {"mlreduce.RandomSelection", "mlreduce.RUS"}
 
 
 @pytest.fixture
@@ -36,18 +38,20 @@ def fits(monkeypatch):
     calls = []
     for name in ("reduce_fold", "predict_fold"):
 
-        def counted(point, *further, name=name, step=getattr(fitting, name)):  # noqa: B008
+        def counted(point, *further, name=name, step=getattr(fitting, name), **named):  # noqa: B008
             calls.append((name, point))
-            return step(point, *further)
+            return step(point, *further, **named)
 
         monkeypatch.setattr(fitting, name, counted)
     return calls
 
 
-def assert_same_numbers(folder):
+def assert_same_numbers(folder, but=()):
     for name in COLUMNS:
         then, now = pd.read_csv(OLD / FILES[name]), mr.reference(name, folder)
         assert list(now) == list(then) and len(then)
+        if name == "grid":
+            then, now = (each[~each["reducer"].isin(but)] for each in (then, now))
         # Of a point that was fitted twice, one time and one pickle are kept.
         same = [column for column in then if "seconds" not in column and column != "model_bytes"]
         then, now = (each[same].sort_values(same, ignore_index=True) for each in (then, now))
@@ -71,8 +75,8 @@ def test_it_is_carried_on_without_a_refit(config, fits, lost):
             file.unlink()
     for _ in range(2):
         run(Plan(config, TARGETS), shown=False)
-        assert_same_numbers("results/old")
-    assert not fits
+        assert_same_numbers("results/old", but=["random"])
+    assert {point.reducer.estimator["class"] for _, point in fits} <= ROUNDED
     assert not to_fit(Plan(config, TARGETS))
 
 
@@ -84,7 +88,7 @@ def test_its_reductions_serve_a_new_classifier(config, fits):
 
 def test_its_config_gives_the_same_scores_anew(config):
     run(Plan(config | {"name": "new"}, TARGETS), shown=False)
-    assert_same_numbers("results/new")
+    assert_same_numbers("results/new", but=["random"])
 
 
 def test_the_benchmark_folder_is_carried_on_with_its_rivals_scores(config, fits):

@@ -34,7 +34,7 @@ def raised(study, method, amount, metrics=names.F1S, where="True"):
     [
         (paris.threshold, "ml-knn-paris", 0.2, "alone gives more", "reaches a higher F1"),
         (paris.threshold, "ml-knn-paris", 0.01, "alone gives more", "no clear lead"),
-        (beyond.quality, "compact-ml-knn", 0.2, "trails Linear, and beats", "beats Linear, ML-kNN"),
+        (beyond.quality, "compact-ml-knn", 0.2, "trails Linear, and beats", "beats Linear and"),
         (beyond.choice_of_rows, "compact-random", 0.2, "beats a random", "trails a random"),
         (answers.evolution, "ml-knn-paris-initial", 0.2, "search beats", "search trails"),
     ],
@@ -50,12 +50,15 @@ def test_a_higher_loss_is_a_cost(study):
     assert paris.price(worse).headline == "PARIS makes ML-kNN's Hamming loss clearly worse."
 
 
-def test_our_own_method_is_stated_on_held_out_datasets_beside_the_baseline(study):
+def test_our_own_method_is_stated_on_new_families_beside_the_baseline(study):
     development = study.facts["development_datasets"]
     held_out = study.scores[~study.scores["dataset"].isin(development)]
-    means = held_out.groupby("method")[list(names.F1S)].mean().mean(axis=1)
+    family = held_out["dataset"].map(study.families)
+    is_new = ~family.isin(study.families[study.families.index.isin(development)])
+    by_family = held_out[is_new].groupby([family, "method"])[list(names.F1S)].mean()
+    means = by_family.groupby("method").mean().mean(axis=1)
     text = beyond.quality(study).text
-    assert "9 held-out datasets" in text
+    assert "On 6 new families" in text
     assert f"{means['compact-ml-knn']:.3f}, against {means['linear']:.3f} for Linear" in text
     flattered = raised(study, "compact-ml-knn", 0.2, where=f"dataset in {development}")
     assert beyond.quality(flattered).text == text

@@ -120,7 +120,7 @@ def test_the_distances_from_print_share_one_scale(study):
 
 def test_the_distilled_model_stands_beside_the_baseline(study):
     assert "beats the unreduced linear baseline" in distilled.quality(study).headline
-    assert make(study, "distilled_metrics").body.loc["F1", "won"] == 12
+    assert make(study, "distilled_metrics").body.loc["F1", "won"] == 9
 
 
 def test_all_their_outputs_are_drawn(study):

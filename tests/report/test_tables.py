@@ -98,9 +98,10 @@ def test_a_classifier_with_too_few_datasets_is_left_out_of_the_gain_figure(study
 
 def test_the_ablation_keeps_development_datasets_apart(study):
     body = make(study, "beyond_ablation").body
-    effects = body.loc["Against plain ML-kNN: Compact ML-kNN − ML-kNN [ml-knn]"]
-    assert effects["datasets"].to_dict() == {"held-out": 8, "development": 2, "all": 10}
-    assert effects.loc["held-out", "effect"] == pytest.approx(0.15, abs=0.01)
+    effects = body.loc["Against Linear: Compact ML-kNN − Linear"]
+    counts = {"new families": 5, "held-out": 8, "development": 2, "all": 10}
+    assert effects["datasets"].to_dict() == counts
+    assert effects.loc["held-out", "effect"] == pytest.approx(-0.05, abs=0.01)
 
 
 def test_a_baseline_stands_beside_the_compact_model(study):

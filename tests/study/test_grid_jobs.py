@@ -67,9 +67,9 @@ def test_two_experiments_that_share_a_point_fit_it_once(in_scratch, monkeypatch)
     calls = []
 
     def counted(step):
-        def call(point, fold, *further):
+        def call(point, fold, *further, **named):
             calls.append((step.__name__, point.size, point.classifier.id, fold.number))
-            return step(point, fold, *further)
+            return step(point, fold, *further, **named)
 
         return call
 

@@ -20,7 +20,7 @@ def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
         # A point whose version has risen since has another key.
         if old := committed.get((new["point"], new["fold"])):
             # The size of a pickle moves with the libraries' versions.
-            known = [key for key in new if old[key] and key != "model_bytes"]
+            known = [key for key in new if old.get(key) and key != "model_bytes"]
             numbers = [key for key in known if key in MEASURED]
             assert [float(new[key]) for key in numbers] == [float(old[key]) for key in numbers]
             compared += 1

@@ -13,7 +13,7 @@ from mlreduce.errors import InputError
 from mlreduce.experiment.collect import collect
 from mlreduce.experiment.converting import convert
 from mlreduce.experiment.fitting import prediction, reduction
-from mlreduce.experiment.folds import load_folds
+from mlreduce.experiment.folds import load_folds, write_folds
 from mlreduce.experiment.identity import users_code
 from mlreduce.experiment.jobs import Job
 from mlreduce.experiment.plan import Plan
@@ -66,6 +66,9 @@ def _fit(plan: Plan, shown: bool, failures: Failures | None) -> None:
     progress = Progress({each for job in waiting for each in (job, *job.needs)}, shown)
     said = dict[str, None]()
     for job in waiting:
+        # Rows that cannot be split are no failure of one method.
+        if not Path(folds := plan.store.folds(job.point)).is_file():
+            write_folds(job.point.source, job.point.protocol, folds)
         place = f"{job.method} on {job.point.source.name}"
         try:
             with warnings.catch_warnings(record=True) as caught:

@@ -21,12 +21,12 @@ from mlreduce.results.tables import COSTS, FILES, REQUIRED, write_table
 
 _NEWER = ("points", "entries")
 _JOB_FOLDERS = ("methods", "rankings", "curves", "grids", "readings")
-# Each report's front page holds one of these.
 # What a benchmark's report held before folders listed their files.
 UNLISTED_ARTICLE = (
     *("tests", "by_dataset", "critical_difference", "size_curve"),
     *("article", "references", "index"),
 )
+# Each report's front page holds one of these.
 _SIGNATURES = (" · mlreduce: ", "Beside this page, article.tex and references.bib hold all this")
 # The notebooks ran beside the drawing, and may have ended so much later.
 _NOTEBOOK_SECONDS = 600

@@ -80,6 +80,8 @@ def results(study: Study, place: str, metrics: tuple[str, ...]) -> Table:
         lowest = names.is_loss(metric)
         marks.append(pd.concat([best_in_rows(triple, lowest) for triple in triples], axis=1))
     body = pd.concat(blocks, names=["metric", "% kept"]).rename(columns=labels)
+    if body.empty:
+        raise NotApplicable(f"No ranker has scores on {dataset}.")
     caption = (
         f"ML-kNN on the top features of {dataset}, averaged over the 70/30 hold-outs. Bold is the "
         "best of the three BR rankers and the best of the three LP rankers."

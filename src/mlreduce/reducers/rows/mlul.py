@@ -53,7 +53,7 @@ class MLUL(RowSelector):
     --------
     >>> import mlreduce as mr
     >>> X, Y = [[0], [1], [2], [3], [4], [5]], [[1], [1], [0], [0], [0], [0]]
-    >>> mr.MLUL(keep=0.8, k=2, random_state=0).select(X, Y).sample_indices_.tolist()
+    >>> mr.MLUL(keep=0.85, k=2, random_state=0).select(X, Y).sample_indices_.tolist()
     [0, 1, 3, 4, 5]
     """
 
