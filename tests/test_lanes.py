@@ -30,8 +30,11 @@ def operations(places, table, shorts, sets, ints, reals):
     return append(ints[2], 3, numbers, (numbers & 3) > 0)
 
 
-@pytest.mark.parametrize("avx512", sorted({False, lanes.AVX512}))
-def test_operations_equal_numpy(monkeypatch, avx512):
+@pytest.mark.parametrize(
+    ("avx2", "avx512"), sorted({(False, False), (lanes.AVX2, False), (lanes.AVX2, lanes.AVX512)})
+)
+def test_operations_equal_numpy(monkeypatch, avx2, avx512):
+    monkeypatch.setattr(lanes, "AVX2", avx2)
     monkeypatch.setattr(lanes, "AVX512", avx512)
     kernel, random = numba.njit(operations), np.random.default_rng(0)
     table, members = random.random(1024), random.random(1024) < 0.5

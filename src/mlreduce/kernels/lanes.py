@@ -17,7 +17,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from mlreduce.kernels.simd import SHORT, WORD, call_llvm, repeated, vector_at
+from mlreduce.kernels import avx2
+from mlreduce.kernels.simd import SHORT, WORD, call_llvm, picked, repeated, vector_at
 
 LANES = 16
 # The length of a table for `look_up_short`.
@@ -27,18 +28,19 @@ _INT = ir.IntType(32)
 _MASK = ir.IntType(LANES)
 
 
-def _has_avx512() -> bool:
-    """Whether numba compiles for a processor with instructions that pack and permute lanes."""
+def _has(feature: str) -> bool:
+    """Whether numba compiles for a processor with these instructions."""
     config: Any = numba.config
     if config.CPU_NAME is not None or config.CPU_FEATURES is not None or not config.ENABLE_AVX:
-        return False
+        return f"+{feature}" in (config.CPU_FEATURES or "").split(",")
     try:
-        return bool(binding.get_host_cpu_features().get("avx512bw"))
+        return bool(binding.get_host_cpu_features().get(feature))
     except RuntimeError:
         return False
 
 
-AVX512 = _has_avx512()
+# The first packs and permutes sixteen lanes in one instruction; the second only permutes eight.
+AVX512, AVX2 = _has("avx512bw"), _has("avx2")
 
 
 class _Lanes(types.Type):
@@ -93,11 +95,6 @@ def _operation(result: Callable[..., Any]) -> Callable[[Any], Any]:
 
 def _in_every_lane(builder: Any, number: Any) -> Any:
     return repeated(builder, builder.trunc(number, _INT) if number.type == WORD else number, LANES)
-
-
-def _picked(builder: Any, first: Any, second: Any, places: Any) -> Any:
-    """The lanes at these places of two vectors laid end to end."""
-    return builder.shuffle_vector(first, second, ir.VectorType(_INT, len(places))(list(places)))
 
 
 def _place(builder: Any, array: Any, start: Any) -> Any:
@@ -160,6 +157,8 @@ def append(builder: Any, out: Any, length: Any, ints: Any, flags: Any) -> Any:
         name = "llvm.x86.avx512.mask.compress.v16i32"
         packed = call_llvm(builder, name, ints.type, ints, ints, flags)
         builder.store(packed, _place(builder, out, length), align=4)
+    elif AVX2:
+        avx2.store_packed(builder, builder.gep(out, [length]), ints, flags)
     else:
         left = cgutils.alloca_once_value(builder, builder.bitcast(flags, _MASK))
         with cgutils.for_range(builder, count) as loop:
@@ -193,8 +192,10 @@ def membership(builder: Any, members: Any, rows: Any) -> Any:
     halves = builder.bitcast(members, ir.VectorType(_INT, 2 * LANES))
     places = builder.lshr(rows, _INTS.vector([5] * LANES))
     if AVX512:
-        low, high = (_picked(builder, halves, halves, range(at, at + LANES)) for at in (0, LANES))
+        low, high = (picked(builder, halves, halves, range(at, at + LANES)) for at in (0, LANES))
         found = call_llvm(builder, "llvm.x86.avx512.vpermi2var.d.512", rows.type, low, places, high)
+    elif AVX2:
+        found = avx2.permuted(builder, halves, places)
     else:
         table = builder.bitcast(cgutils.alloca_once_value(builder, halves), _INT.as_pointer())
         found = _one_by_one(builder, table, builder.and_(places, _INTS.vector([31] * LANES)))
@@ -235,13 +236,13 @@ def _by_permuting(builder: Any, table: Any, places: Any) -> Any:
         builder.load(vector_at(builder, table, WORD(i), 8, 0, eight), align=8) for i in range(4)
     ]
     halves = [
-        builder.zext(_picked(builder, places, places, range(at, at + 8)), ir.VectorType(WORD, 8))
+        builder.zext(picked(builder, places, places, range(at, at + 8)), ir.VectorType(WORD, 8))
         for at in (0, 8)
     ]
 
     def among(first: Any, second: Any) -> Any:
         low, high = (call_llvm(builder, name, eight, first, half, second) for half in halves)
-        return _picked(builder, low, high, range(LANES))
+        return picked(builder, low, high, range(LANES))
 
     early = builder.icmp_unsigned("<", places, _INTS.vector([16] * LANES))
     return builder.select(early, among(*parts[:2]), among(*parts[2:]))
@@ -265,6 +266,12 @@ def look_up(builder: Any, table: Any, places: Any) -> Any:
 @_operation(lambda table, places: _INTS)
 def look_up_short(builder: Any, table: Any, places: Any) -> Any:
     """table[places], for a table of SHORT_TABLE uint16."""
+    if AVX2 and not AVX512:
+        pairs = builder.bitcast(table, ir.VectorType(_INT, SHORT_TABLE // 2).as_pointer())
+        one, sixteen = (_INTS.vector([number] * LANES) for number in (1, 16))
+        found = avx2.permuted(builder, builder.load(pairs, align=2), builder.lshr(places, one))
+        found = builder.lshr(found, builder.mul(builder.and_(places, one), sixteen))
+        return builder.and_(found, _INTS.vector([0xFFFF] * LANES))
     if not AVX512:
         return builder.zext(_one_by_one(builder, table, places), _INTS.vector)
     half, name = ir.VectorType(SHORT, 2 * LANES), "llvm.x86.avx512.vpermi2var.hi.512"
@@ -281,7 +288,7 @@ def look_up_short(builder: Any, table: Any, places: Any) -> Any:
 def running_sum(builder: Any, ints: Any) -> Any:
     """Each lane plus all before it, by adding copies that are shifted by 1, 2, 4 and 8 lanes."""
     for step in (1, 2, 4, 8):
-        shifted = _picked(builder, ints.type(None), ints, range(LANES - step, 2 * LANES - step))
+        shifted = picked(builder, ints.type(None), ints, range(LANES - step, 2 * LANES - step))
         ints = builder.add(ints, shifted)
     return ints
 
@@ -289,13 +296,13 @@ def running_sum(builder: Any, ints: Any) -> Any:
 @_operation(lambda lanes: lanes)
 def last(builder: Any, lanes: Any) -> Any:
     """The last lane, in every lane."""
-    return _picked(builder, lanes, lanes, [LANES - 1] * LANES)
+    return picked(builder, lanes, lanes, [LANES - 1] * LANES)
 
 
 def _folded(builder: Any, lanes: Any, combine: Any) -> Any:
     """Combine the lanes into one number, by halving them four times."""
     for half in (8, 4, 2, 1):
-        low, high = (_picked(builder, lanes, lanes, range(at, at + half)) for at in (0, half))
+        low, high = (picked(builder, lanes, lanes, range(at, at + half)) for at in (0, half))
         lanes = combine(low, high)
     return builder.extract_element(lanes, WORD(0))
 

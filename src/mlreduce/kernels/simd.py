@@ -69,3 +69,9 @@ def repeated(builder: Any, value: Any, count: int) -> Any:
     zeros = ir.Constant(ir.VectorType(value.type, count), None)
     first = builder.insert_element(zeros, value, WORD(0))
     return builder.shuffle_vector(first, zeros, ir.VectorType(ir.IntType(32), count)(None))
+
+
+def picked(builder: Any, first: Any, second: Any, places: Any) -> Any:
+    """The lanes at these places of two vectors laid end to end."""
+    order = ir.VectorType(ir.IntType(32), len(places))(list(places))
+    return builder.shuffle_vector(first, second, order)

@@ -21,7 +21,7 @@ from mlreduce.classifiers.trees.sorted_matrix import SortedMatrix
 from mlreduce.kernels.bits import LISTED, list_rows
 from mlreduce.kernels.compiling import inline, int64, part_kernel, uint64
 from mlreduce.kernels.lanes import LANES, filled, read, write
-from mlreduce.kernels.simd import WORD, aligned_zeros, primitive, repeated, vector_at
+from mlreduce.kernels.simd import WORD, aligned_zeros, picked, primitive, repeated, vector_at
 
 # The shifts of a count's positives, and of what a cell keeps above its count: how many of the
 # following cells are too close for a cut. The scan thus reads both at once.
@@ -30,6 +30,7 @@ ROWS, COUNT = 2**POSITIVE - 1, 2**CLOSE - 1
 # Features are counted so many at a time, for so many rows of each class. That pays if a row has
 # on average at least _DENSE of the tile's features; the others are counted one by one.
 _TILE, _BATCH, _DENSE = 256, 63, 8
+_TILE_BYTES = _TILE // 8
 # Fewer will do, on average over the tiles, if nothing is then left to count one by one.
 _ALL_DENSE = 2
 
@@ -53,10 +54,13 @@ class Counts(NamedTuple):
 
 
 def _tiles(tiles: np.ndarray, places: np.ndarray, rows: np.ndarray, n_rows: int) -> np.ndarray:
-    """Counts.bits, from the tile, the place and the row of each bit."""
-    bits = aligned_zeros((tiles.max(initial=-1) + 1, n_rows, _TILE // 64), np.uint64)
-    ones = np.uint64(1) << (places & 63).astype(np.uint64)
-    np.bitwise_or.at(bits, (tiles, rows, places % _TILE // 64), ones)
+    """Counts.bits, from the tile, the place and the row of each bit.
+
+    Neighbouring places are in neighbouring bytes, so one mask finds 32 places in their order.
+    """
+    bits = aligned_zeros((tiles.max(initial=-1) + 1, n_rows, _TILE_BYTES), np.uint8)
+    ones = (1 << places % _TILE // _TILE_BYTES).astype(np.uint8)
+    np.bitwise_or.at(bits, (tiles, rows, places % _TILE_BYTES), ones)
     return bits
 
 
@@ -104,7 +108,7 @@ _ROW_LIST = types.uint16[::1]
 
 @primitive(
     types.none,
-    types.uint64[:, ::1],
+    types.uint8[:, ::1],
     _ROW_LIST,
     _ROW_LIST,
     types.UniTuple(types.int64, 3),
@@ -120,21 +124,23 @@ def _count_tile(
     """
     n_positives, n_negatives, sign = cgutils.unpack_tuple(builder, how)
     small, wide = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(32), 64)
-    signs = repeated(builder, builder.trunc(sign, small.element), 64)
+    narrow = ir.VectorType(small.element, _TILE_BYTES)
     sums = [cgutils.alloca_once_value(builder, small(None)) for _ in range(_TILE // 64)]
     so_far = []
     for rows, length in ((positives, n_positives), (negatives, n_negatives)):
         with cgutils.for_range(builder, length) as loop:
             row = builder.zext(builder.load(builder.gep(rows, [loop.index])), WORD)
+            held = builder.load(vector_at(builder, bits, row, _TILE_BYTES, 0, narrow), align=1)
+            twice = picked(builder, held, held, range(64))
             for word, partial in enumerate(sums):
-                has = builder.load(vector_at(builder, bits, row, len(sums), word, WORD))
-                has, old = (
-                    builder.bitcast(has, ir.VectorType(ir.IntType(1), 64)),
-                    builder.load(partial),
-                )
-                builder.store(builder.select(has, builder.add(old, signs), old), partial)
+                mask = small([1 << 2 * word + place // _TILE_BYTES for place in range(64)])
+                has = builder.icmp_unsigned("==", builder.and_(twice, mask), mask)
+                builder.store(builder.sub(builder.load(partial), builder.sext(has, small)), partial)
         so_far.append([builder.load(partial) for partial in sums])
-    for word, (positive, either) in enumerate(zip(*so_far, strict=True)):
+    # Two's complement: with all bits set, (x ^ flip) - flip is -x.
+    flip = repeated(builder, builder.trunc(builder.ashr(sign, WORD(63)), small.element), 64)
+    for word, both in enumerate(zip(*so_far, strict=True)):
+        positive, either = (builder.sub(builder.xor(each, flip), flip) for each in both)
         place = vector_at(builder, out, WORD(word), 64, 0, wide)
         packed = builder.shl(builder.sext(positive, wide), wide([POSITIVE] * 64))
         packed = builder.add(packed, builder.sext(either, wide))
