@@ -92,13 +92,20 @@ curves:
     datasets: all
 
 # The target `grid`: each reducer, at each size if it takes one, in front of each classifier.
+# For `coreset` and the rankers of features, `keep` is a share of the bytes.
 grid:
   datasets: all
-  reducers: [random, k-means, mchen, mrsp1, mlul, compact, rus, mrhc, mrsp3, br-enn, br-cnn, lp-cnn, mltl, ml-knn-is, coop, hdlsbo, hdlssm, mlenn, edited-knn]
+  reducers: [random, k-means, mchen, mrsp1, mlul, compact, rus, mrhc, mrsp3, br-enn, br-cnn, lp-cnn, mltl, ml-knn-is, coop, hdlsbo, hdlssm, mlenn, edited-knn,
+    coreset, coreset-rows, k-center, herding, facility-location, el2n, ccs, stratified, acc2-br, ig-br, chi2-br]
   # These keep another share than they are told to, so they get a random control of their own.
   inexact: [rus, mrsp1]
   keep: [0.02, 0.1, 0.25, 0.5]
   classifiers: [ml-knn, vote, linear]
+  # These are spared the weakest classifier and the costliest size.
+  narrow:
+    reducers: [coreset, coreset-rows, k-center, herding, facility-location, el2n, ccs, stratified, acc2-br, ig-br, chi2-br]
+    keep: [0.02, 0.1, 0.25]
+    classifiers: [vote, linear]
   large_folds: 2
   # These have under 4,000 rows, but ten folds of them would cost as much as half the large ones.
   also_large: [enron, SLASHDOT-F, Stackex_chess, Stackex_philosophy, yeast]
@@ -173,6 +180,15 @@ experiments:
         default: {}
         chain-rows: {settings: {estimator__rows: any}}
         uniform: {settings: {init: uniform}}
+  # The coreset before learners that it was not chosen with, and on noisy labels.
+  learners:
+    keep: 0.1
+    first_folds: 5
+    large_folds: 1
+    axes:
+      label_noise: [0, 0.2]
+      classifier: [linear, vote, br]
+      method: [coreset, coreset-rows, random]
   # The feature rankers before stronger classifiers.
   rankers:
     first_folds: 3

@@ -111,11 +111,15 @@ properties:
       inexact: *names
       also_large: *names
       classifiers: *names
-      keep:
+      keep: &sizes
         type: array
         minItems: 1
         uniqueItems: true
         items: {type: number, exclusiveMinimum: 0, maximum: 1}
+      narrow:
+        type: object
+        additionalProperties: false
+        properties: {reducers: *names, classifiers: *names, keep: *sizes}
       large_folds: *count
       evaluations: *count
   readings:
@@ -152,6 +156,7 @@ properties:
           classifier: {type: string}
           keep: *share
           random_like: {type: boolean}
+          in_bytes: {type: boolean}
           settings: *settings
           settings_of: {type: object, additionalProperties: *settings}
           evaluations: *count

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mlreduce.catalogue import classifiers, features, paris, prototypes, rows
+from mlreduce.catalogue import classifiers, coresets, features, paris, prototypes, rows
 from mlreduce.catalogue.method import Method
 from mlreduce.catalogue.specs import build
 from mlreduce.errors import unknown
@@ -22,7 +22,7 @@ _ROLES = ("paper", "editing", "rival", "baseline", "trivial", "control", "beyond
 _PRINTED = "ml-knn ml-knn-paris ml-knn-paris-lk ml-knn-is coop hdlsbo rus br br-paris cc cc-paris"
 _PLACES = {name: place for place, name in enumerate(_PRINTED.split())}
 _IN_ORDER = sorted(
-    (*classifiers.METHODS, *paris.METHODS, *rows.METHODS, *prototypes.METHODS),
+    (*classifiers.METHODS, *paris.METHODS, *rows.METHODS, *prototypes.METHODS, *coresets.METHODS),
     key=lambda method: (_ROLES.index(method.role), _PLACES.get(method.id, len(_PLACES))),
 )
 DECLARED = {method.id: method for method in (*_IN_ORDER, *features.METHODS)}

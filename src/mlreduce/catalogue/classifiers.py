@@ -10,6 +10,10 @@ ON_KEPT_ROWS = spec("MLkNN", counts="selected")
 # The config's `base_learner` replaces it.
 TREE = spec("C45")
 ML_KNN = Method("ml-knn", "ML-kNN", KNN, look=("#000000", "o"), citation="zhang2007mlknn")
+# fmt: off
+LINEAR = Method("linear", "Linear", spec("LinearClassifier"), role="baseline",
+                cost="tree ensemble", look=("#004488", "D"), citation="fan2008liblinear")
+# fmt: on
 
 
 def _compact(id: str, label: str, args: dict[str, Any], **fields: Any) -> Method:
@@ -52,8 +56,7 @@ METHODS = (
     Method("clr", "CLR", spec("CalibratedLabelRanking", estimator=TREE), role="rival",
            runs_on="request", cost="tree ensemble", look=("#44AA99", "H"),
            citation="furnkranz2008clr"),
-    Method("linear", "Linear", spec("LinearClassifier"), role="baseline", cost="tree ensemble",
-           look=("#004488", "D"), citation="fan2008liblinear"),
+    LINEAR,
     Method("br-knn", "BRkNN", spec("BRkNN"), role="baseline",
            look=("#994455", "p"), citation="spyromitros2008brknn"),
     Method("vote", "Weighted vote", spec("CompactMLkNN", keep=1.0), role="baseline",

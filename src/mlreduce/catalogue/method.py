@@ -38,6 +38,7 @@ class Method:
     reducer : the id of its reducer, if that is not its own
     keep : the share of the features that a ranker hands on
     keeps_rows : False for a classifier whose `size` is that of its model, not a share of the rows
+    in_bytes : whether its size is a share of the training set's bytes
     tune : by argument, the values among which each fold chooses on its training rows
 
     Examples
@@ -66,6 +67,7 @@ class Method:
     reducer: str | None = None
     keep: float | None = None
     keeps_rows: bool = True
+    in_bytes: bool = False
     tune: Mapping[str, list[Any]] | None = None
 
     @property

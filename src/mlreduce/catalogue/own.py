@@ -61,7 +61,9 @@ def _from_class(name: str, entry: Mapping[str, Any], settings: Mapping[str, Any]
     trains_its_own = _trains_its_own(made) and "kind" not in entry
     follows = kind in ("row-selector", "feature-selector") and not trains_its_own
     size = "keep" if "keep" in inspect.signature(type(made)).parameters else None
-    fields: Any = {"size": size, "cost": "foreign", "classifier": ML_KNN if follows else None}
+    in_bytes = size and hasattr(made, "size") and getattr(made, "keep", 1) is None
+    fields: Any = {"size": "size" if in_bytes else size, "in_bytes": bool(in_bytes)}
+    fields |= {"cost": "foreign", "classifier": ML_KNN if follows else None}
     return Method(name, name, estimator, kind, entry.get("version", 1), **fields)
 
 

@@ -98,7 +98,7 @@ def _descended(points: Matrix, Y: np.ndarray, costs: np.ndarray) -> tuple[np.nda
     signs, softness = signs_of(Y), (0.5 / costs).astype(np.float32)
     weights = aligned_zeros((points.shape[1] + 1, signs.shape[1]), np.float32)
     duals, (step, bend) = np.zeros_like(signs), aligned_zeros((2, signs.shape[1]), np.float32)
-    matrix = points.indptr, points.indices, points.data.astype(np.float32)
+    matrix: Any = points.indptr, points.indices, points.data.astype(np.float32)
     curvature = (points.power(2).sum(axis=1) + 1 + softness).astype(np.float32)
     random, state = np.random.default_rng(0), (None, duals, weights[:-1], weights[-1], 1.0)
     for _ in range(_PASSES):

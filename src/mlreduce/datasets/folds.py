@@ -31,32 +31,37 @@ def _positives(Y: Any) -> np.ndarray:
 
 
 def stratified_folds(Y: Any, n_folds: int, seed: int) -> np.ndarray:
-    """Each row's test fold, by iterative stratification (Sechidis et al., ECML PKDD 2011).
-
-    The label with the fewest rows left is dealt first. Each of its rows goes to the fold with
-    the fewest positives of that label, then with the fewest rows, then to a random one.
-    """
+    """Each row's test fold, by iterative stratification."""
     positive = _positives(Y)
     _check_fold_count(len(positive), n_folds)
+    return stratified_parts(positive, np.full(n_folds, 1 / n_folds), seed)
+
+
+def stratified_parts(positive: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
+    """Each row's part, of parts with these shares (Sechidis et al., ECML PKDD 2011).
+
+    The label with the fewest rows left is dealt first. Each of its rows goes to the part that
+    lacks the most positives of that label, then the most rows, then to a random one.
+    """
     rng = np.random.default_rng(seed)
-    folds = np.full(len(positive), -1)
-    sizes = np.zeros(n_folds, dtype=int)
-    dealt = np.zeros((n_folds, positive.shape[1]), dtype=int)
-    left = positive.sum(axis=0)
+    parts, left = np.full(len(positive), -1), positive.sum(axis=0)
+    # Equal shares give whole numbers, so that rounding breaks no tie.
+    beyond = shares - shares.min()
+    sizes, dealt = -beyond * len(positive), -np.outer(beyond, left)
 
     def deal(rows: np.ndarray, first_criterion: np.ndarray) -> None:
         for row in rng.permutation(rows):
-            fold = np.lexsort((rng.random(n_folds), sizes, first_criterion))[0]
-            folds[row] = fold
-            sizes[fold] += 1
-            dealt[fold] += positive[row]
+            part = np.lexsort((rng.random(len(shares)), sizes, first_criterion))[0]
+            parts[row] = part
+            sizes[part] += 1
+            dealt[part] += positive[row]
             left[positive[row]] -= 1
 
     while left.any():
         label = rng.choice(np.flatnonzero(left == left[left > 0].min()))
-        deal(np.flatnonzero(positive[:, label] & (folds < 0)), dealt[:, label])
-    deal(np.flatnonzero(folds < 0), sizes)
-    return folds
+        deal(np.flatnonzero(positive[:, label] & (parts < 0)), dealt[:, label])
+    deal(np.flatnonzero(parts < 0), sizes)
+    return parts
 
 
 def holdouts(n_rows: int, repeats: int, test_share: float, seed: int) -> np.ndarray:

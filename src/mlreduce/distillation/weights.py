@@ -1,5 +1,7 @@
 """A linear model for each label, pruned to a number of bytes and fitted again."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -36,7 +38,7 @@ class Pruner:
         self._descend()
 
     def _descend(self) -> None:
-        matrix = self._points.indptr, self._points.indices, self._points.data
+        matrix: Any = self._points.indptr, self._points.indices, self._points.data
         state = self._variances, self._duals, self._sums, self._intercepts, _INTERCEPT_VARIANCE
         step, curvature = np.empty((2, len(self._intercepts)), dtype=np.float32)
         for _ in range(_SWEEPS):

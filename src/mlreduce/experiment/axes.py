@@ -78,6 +78,10 @@ def _method(options: Experiment, methods: Mapping[str, Method]) -> tuple[Method,
     method = method.with_settings(options["settings"])
     if method.ranks_features:
         raise InputError(f"The ranker {method.id} needs `keep`. `ranking.percents` sets its sizes.")
+    if options.get("in_bytes"):
+        if method.kind != "ranker":
+            raise InputError(f"`in_bytes` cuts a ranking of features, and {method.id} makes none.")
+        method = replace(method, in_bytes=True)
     if options.get("random_like"):
         names: Any = {
             "id": CONTROL_PREFIX + method.id,

@@ -15,6 +15,7 @@ from mlreduce.experiment.config import Config
 from mlreduce.experiment.identity import digest
 from mlreduce.files import checksum
 from mlreduce.results.storage import load_json
+from mlreduce.words import WORD_RULE
 
 # Raise it when texts or tags are cut differently, so that results on the old columns lapse.
 _WORDS_VERSION = 3
@@ -84,7 +85,8 @@ def source(name: str, config: Config, counts: bool = True) -> Source:
         made, key = GENERATED[name], digest([name, GENERATOR_VERSION])
         return Source(name, "generated", key, folder, made.instances, made.inputs, made.labels)
     entry = catalogue()[name]
-    key = digest([name, [file.sha256 or file.git_sha1 for file in entry.files]])
+    checksums = [file.sha256 or file.git_sha1 for file in entry.files]
+    key = digest([name, checksums, *[WORD_RULE] * bool(entry.texts)])
     shape = (entry.instances, entry.inputs, entry.labels, entry.convert_mb)
     pinned = Source(name, "catalogue", key, folder, *shape)
     files = locate(entry, downloads_folder(config), config["mirror"]) or []

@@ -19,7 +19,7 @@ _INCIDENTAL = "mirror data_folder finished_only reuse fill_holes threads publish
 def _described(method: Method) -> dict[str, Any]:
     fields = ("label", "role", "budget", "note", "version", "citation", "look")
     steps = {"settings": method.estimator, "classifier": method.classifier and method.classifier.id}
-    return {name: getattr(method, name) for name in fields} | steps
+    return {name: getattr(method, name) for name in (*fields, "kind", "in_bytes")} | steps
 
 
 def declared(plan: Plan) -> dict[str, Any]:

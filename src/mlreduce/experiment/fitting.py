@@ -24,10 +24,11 @@ from mlreduce.reducers.classifying import Selector
 from mlreduce.reducers.composition import ReducedClassifier
 from mlreduce.reducers.reduction import Reduction, choices, reduce
 from mlreduce.results.records import Record
-from mlreduce.sizes import training_bytes
+from mlreduce.sizes import features_within, training_bytes
 from mlreduce.validation import binary_matrix
 
 _INNER_FOLDS = 3
+_COPIED = {"selection", "features", "history", "feature_scores"}
 
 
 class _SteadyPickler(pickle.Pickler):
@@ -145,6 +146,9 @@ def predict_fold(point: Point, fold: Fold, reduced: Record | None = None) -> Rec
     model, columns, start = last, None, clock()
     if reduced:
         made = Reduction.from_arrays(reduced.arrays)
+        if point.in_bytes and made.feature_scores is not None:
+            ranking, budget = np.argsort(-made.feature_scores, kind="stable"), facts["kept_bytes"]
+            made = Reduction(features=features_within(X, Y, ranking, point.size * budget))
         model = ReducedClassifier(
             None if point.classifier else _reducer(point, None, fold.seed), last
         )
@@ -169,7 +173,7 @@ def predict_fold(point: Point, fold: Fold, reduced: Record | None = None) -> Rec
     answers = {"test_rows": np.flatnonzero(fold.roles == TEST), "predictions": predictions}
     if (confidences := _confidences(model, test, Y.shape[1])) is not None:
         answers["confidences"] = confidences
-    copied = reduced.arrays.keys() & {"selection", "history", "feature_scores"} if reduced else ()
+    copied = reduced.arrays.keys() & _COPIED if reduced else ()
     return Record(facts, answers | {name: reduced.arrays[name] for name in copied if reduced})
 
 

@@ -90,7 +90,12 @@ class Point:
     @cached_property
     def key(self) -> str:
         share = round(float(self.size), 11) if isinstance(self.size, int | float) else None
-        return digest([self.reduction_key, share, self.classifier and identity(self.classifier)])
+        size = [share, "bytes"] if self.in_bytes else share
+        return digest([self.reduction_key, size, self.classifier and identity(self.classifier)])
+
+    @property
+    def in_bytes(self) -> bool:
+        return bool(self.reducer and self.reducer.in_bytes)
 
     @property
     def methods(self) -> list[Method]:
@@ -114,6 +119,7 @@ class Point:
             **{name: value for name, value in asdict(self.protocol).items() if name != "repeats"},
             "reducer": as_text(reducer.estimator) if reducer else "",
             "size": like.size if like else self.size,
+            "in_bytes": self.in_bytes,
             "sized_like": like.columns["reducer"] if like else "",
             "classifier": as_text(self.classifier.estimator) if self.classifier else "",
         }

@@ -65,6 +65,12 @@ def _curves(config: Config, methods: Methods) -> Iterator[Experiment]:
         yield {"table": "curves", "names": {"curve": name}, "axes": axes, **same, **first}
 
 
+def _axis_of(reducer: str, axis: str, grid: Config) -> list:
+    """The grid's sizes or classifiers. A `narrow` reducer gets those of both lists, if any are."""
+    shared = [value for value in grid[axis] if value in grid["narrow"][axis]]
+    return shared if shared and reducer in grid["narrow"]["reducers"] else grid[axis]
+
+
 def in_the_grid(
     reducer: Method | None, classifier: str, config: Config, controlled: bool = True
 ) -> Experiment:
@@ -80,13 +86,14 @@ def in_the_grid(
         return line | {"table": "grid", "method": classifier, "names": names | {"keep": 1}}
     if reducer.id == UNREDUCED or reducer.id.startswith(CONTROL_PREFIX):
         raise InputError(f"The grid keeps the name {reducer.id!r} for a control. Take another.")
-    if reducer.as_reducer().kind != "row-selector":
-        raise InputError(f"The grid takes reducers of rows, and {reducer.id} reduces features.")
+    if (kind := reducer.as_reducer().kind) == "feature-selector":
+        raise InputError(f"The grid takes reducers of rows and rankers; {reducer.id} is neither.")
+    line |= {"in_bytes": kind == "ranker"}
     axes: Experiment = {"reducer": {reducer.id: {}}}
     # The others keep the share that they are told to, so `random` itself is their control.
     if controlled and (not reducer.size or reducer.id in grid["inexact"]):
         axes["reducer"][CONTROL_PREFIX + reducer.id] = {"random_like": True}
-    axes |= {"keep": grid["keep"]} if reducer.size else {}
+    axes |= {"keep": _axis_of(reducer.id, "keep", grid)} if reducer.size else {}
     line |= {"method": reducer.id, "classifier": classifier, "evaluations": grid["evaluations"]}
     return line | {"table": "grid", "names": names, "axes": axes}
 
@@ -97,7 +104,10 @@ def _grid(config: Config, methods: Methods) -> Iterator[Experiment]:
     with_control = config | {"methods": [*config["methods"], "random"]}
     names = _narrowed([*config["grid"]["reducers"], *own], with_control, methods)
     for classifier in config["grid"]["classifiers"] if names else []:
-        for reducer in (None, *(methods[name] for name in names)):
+        before = (
+            one for one in names if classifier in _axis_of(one, "classifiers", config["grid"])
+        )
+        for reducer in (None, *(methods[name] for name in before)):
             yield in_the_grid(reducer, classifier, config)
 
 

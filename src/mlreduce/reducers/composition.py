@@ -108,7 +108,7 @@ class ReducedClassifier(MultiLabelClassifier):
     ) -> None:
         _check_matches(reduction, X, Y, keep)
         self.reduction_, self.row_reduction_ = reduction.removed(len(Y))
-        self.sample_indices_ = self.feature_indices_ = None
+        self.sample_indices_, self.feature_indices_ = None, reduction.features
         self._transformer = reduction.transformer
         whole, cells, options = X, reduction.selection, {}
         takes_selection = has_fit_parameter(classifier, "selection")

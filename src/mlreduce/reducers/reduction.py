@@ -21,6 +21,7 @@ class Reduction:
     ----------
     selection : rows × labels; the cells that take part in training
     whole_rows : whether it keeps `rows`, and was not chosen label by label
+    features : the numbers of the kept features, if it names them; also beside kept rows
     X, Y : new rows and their labels; or, without Y, the training rows as a transformer made them
     transformer, test_X : that fitted transformer; or in its place, the test rows that it made
     feature_scores : higher is better
@@ -32,6 +33,7 @@ class Reduction:
 
     selection: np.ndarray | None = None
     whole_rows: bool = False
+    features: np.ndarray | None = None
     X: Any = None
     Y: np.ndarray | None = None
     transformer: Any = None
@@ -42,9 +44,9 @@ class Reduction:
     details: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of_rows(cls, kept: np.ndarray, labels: int) -> Self:
+    def of_rows(cls, kept: np.ndarray, labels: int, features: np.ndarray | None = None) -> Self:
         """From a mask of the rows."""
-        return cls(np.broadcast_to(kept[:, None], (len(kept), labels)), whole_rows=True)
+        return cls(np.broadcast_to(kept[:, None], (len(kept), labels)), True, features)
 
     @property
     def rows(self) -> np.ndarray | None:
@@ -69,7 +71,7 @@ class Reduction:
     def arrays(self) -> dict[str, np.ndarray]:
         """All but `details` and `transformer`. A sparse matrix becomes four arrays."""
         arrays = {}
-        for name in ("selection", "X", "Y", "test_X", "feature_scores", "history"):
+        for name in ("selection", "features", "X", "Y", "test_X", "feature_scores", "history"):
             if sparse.issparse(value := getattr(self, name)):
                 matrix = sparse.csr_matrix(value)
                 for part in (*_SPARSE_PARTS, "shape"):
@@ -92,6 +94,7 @@ class Reduction:
         return cls(
             selection=cells,
             whole_rows=cells is not None and "by_label" not in arrays and has_whole_rows(cells),
+            features=arrays.get("features"),
             X=_matrix(arrays, "X"),
             Y=arrays.get("Y"),
             test_X=_matrix(arrays, "test_X"),
@@ -193,8 +196,10 @@ def _resampled(reducer: Any, X: Any, Y: Any) -> Reduction:
     new_Y = binary_matrix(new_Y, new_X.shape[0], "The Y of fit_resample")
     rows = np.asarray(getattr(reducer, "sample_indices_", []), dtype=int)
     kept = np.isin(np.arange(len(Y)), rows)
+    features = getattr(reducer, "feature_indices_", None)
+    X = X if features is None else X[:, (features := np.asarray(features))]
     if kept.sum() == len(rows) and _are_equal(Y[rows], new_Y) and _are_equal(X[rows], new_X):
-        return Reduction.of_rows(kept, Y.shape[1])
+        return Reduction.of_rows(kept, Y.shape[1], features)
     return Reduction(X=new_X, Y=new_Y.astype(np.int32))
 
 
