@@ -39,7 +39,7 @@ def _plot(study: Study, rows: pd.DataFrame, size: str, caption: str) -> Plot:
         one.set_title(f"Then {study.label(classifier)}")
     axes[0].set_ylabel(names.title("quality"))
     axes[len(axes) // 2].set_xlabel(size_curves.AXES[size])
-    size_curves.add_legend(study, figure, next(iter(by_classifier.values())))
+    size_curves.add_legend(study, figure, max(by_classifier.values(), key=len))
     return Plot(caption, figure, lines.scope(study, rows))
 
 

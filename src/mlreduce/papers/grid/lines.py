@@ -11,10 +11,19 @@ RANDOM = "random"
 
 
 def leading_rows(study: Study, size: str = "rows") -> tuple[pd.DataFrame, str]:
-    """The grid on the held-out datasets where it is whole; and words that count them."""
+    """The grid on the held-out datasets where it is whole; and words that count them.
+
+    By rows, it lacks the reducers that also cut features.
+    """
     rows = size_curves.grid_rows(study, size)
     points = rows.drop_duplicates(["dataset", "method", "keep", "classifier"])["dataset"]
     counts = points.value_counts()
+    if size == "rows":
+        entries = study.facts.get("grid_methods", {}).items()
+        by_bytes = [
+            name for name, one in entries if one.get("in_bytes") or one.get("kind") == "ranker"
+        ]
+        rows = rows[~rows["method"].isin(by_bytes)]
     datasets, on = leading_datasets(study, counts.index[counts == counts.max()])
     return rows[rows["dataset"].isin(datasets)], on
 

@@ -1,0 +1,1 @@
+"""To make a dataset smaller: cut rows, features or both?"""
