@@ -78,7 +78,8 @@ class Graph:
         states = [self.mark(job) if job in jobs else plan.is_finished(job) for job in plan.all_jobs]
         reused = [folder.facts["provenance"] for folder in plan.reused.folders]
         is_committed = not commit().endswith(DIRTY)
-        return digest([declared(plan), entries, states, reused, sorted(plan.targets), is_committed])
+        held = [declared(plan), entries, states, reused, sorted(plan.targets), is_committed]
+        return digest(held) + "-so-far" * plan.config["finished_only"]
 
     def stamps(self, wildcards: Any = None) -> list[str]:
         if not self.runs_the_study:

@@ -93,7 +93,9 @@ class Run:
         self._progress.finished(key)
 
     def score(self, key: str, output: Any, log: Any) -> None:
-        for stamp in Path(str(output)).parent.glob(f"*.{key}.*"):
+        # A report on a study that is under way has longer stamps, and leaves the study's alone.
+        new = Path(str(output))
+        for stamp in new.parent.glob(f"*.{key}.{'?' * len(new.suffix[1:])}"):
             stamp.unlink()
         jobs = (job for job in self.plan.jobs if job.point.source.key == key)
         runs = [run for job in jobs if job.step != "reduction" for run in job.runs]
