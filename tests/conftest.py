@@ -19,6 +19,13 @@ def mirror():
     return folder
 
 
+@pytest.fixture(scope="session")
+def texts_mirror(mirror):
+    if not (folder := Path(os.environ.get("MLREDUCE_TEXTS", mirror.parent / "texts"))).is_dir():
+        pytest.skip("needs the mirror of raw texts: set MLREDUCE_TEXTS to its folder")
+    return folder
+
+
 @pytest.fixture
 def pdflatex(tmp_path):
     """Compiles a document's body, and gives the log. Skips where even a plain word fails."""

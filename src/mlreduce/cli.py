@@ -72,6 +72,18 @@ def _add_verify(command: argparse.ArgumentParser) -> None:
     add_fetching(command)
 
 
+def _add_reduce(command: argparse.ArgumentParser) -> None:
+    add, share = command.add_argument, command.add_mutually_exclusive_group().add_argument
+    add("--method", default="coreset", help="coreset (the default), k-means, acc2-br and others")
+    share("--keep", type=float, help="the share of the rows to keep, or of a ranker's features")
+    share("--size", type=float, help="the share of the bytes, which buys rows and features")
+    add("--seed", type=int, default=0)
+    add("--output", type=Path, help="a table, such as .csv; or .arff, .svm or .npz")
+    add("--numbers", action="store_true", help="write features, and not a table's own rows")
+    add("--check", action="store_true", help="print the kept data's quality on held-out rows")
+    add_arguments(command)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mlreduce", description=mlreduce.__doc__)
     parser.add_argument("--version", action="version", version=mlreduce.__version__)
@@ -98,12 +110,14 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--evaluations", type=int, help="by default the standard study's budgets")
     compare.add_argument("--output", type=Path, help="a .csv file for every fold and metric")
     add_arguments(compare, several=True)
-    reduce = commands.add_parser("reduce", help="write the rows or features that a method keeps")
-    reduce.add_argument("--method", required=True, help="such as compact-ml-knn, rus or acc2-br")
-    reduce.add_argument("--keep", type=float, help="the share to keep, such as 0.1")
-    reduce.add_argument("--seed", type=int, default=0)
-    reduce.add_argument("--output", type=Path, required=True, help=".arff, .csv, .svm or .npz")
-    add_arguments(reduce)
+    _add_reduce(
+        commands.add_parser("reduce", help="write the rows or features that a method keeps")
+    )
+    suspects = commands.add_parser("suspects", help="list the rows whose labels may be wrong")
+    suspects.add_argument("--top", type=int, help="how many; by default 20, and all in a file")
+    suspects.add_argument("--seed", type=int, default=0)
+    suspects.add_argument("--output", type=Path, help="a .csv file")
+    add_arguments(suspects)
     return parser
 
 

@@ -29,7 +29,7 @@ def rows_by_dataset(path):
 def mirrored():
     for name, entry in CATALOGUE.items():
         quick = name == QUICK_R_FILE or entry.files[0].name.endswith(".arff")
-        if entry.measured:
+        if entry.measured and not entry.texts:
             yield pytest.param(name, marks=() if quick else pytest.mark.slow)
 
 
@@ -72,6 +72,19 @@ def test_mirrored_datasets_hold_what_was_measured(mirror, files_of, name):
     found = characteristics(convert_catalogued(CATALOGUE[name], files_of(name)))
     for key, value in rows_by_dataset(mirror / "measured.csv")[name].items():
         assert found[key] == pytest.approx(float(value), abs=6e-5), key
+
+
+@pytest.mark.parametrize(
+    "name, row, word, tag",
+    [
+        ("goemotions", 2, "bayless", "anger"),
+        ("cooking", 0, "starch", "cheese"),
+        ("xed-fi", 2, "muttia", "anger"),
+    ],
+)
+def test_raw_texts_become_words_and_named_tags(texts_mirror, name, row, word, tag):
+    data = mr.fetch(name, texts_mirror, offline=True)
+    assert data.X[row, data.feature_names.index(f"text:{word}")] == data.Y_frame[tag][row] == 1
 
 
 def test_train_and_test_are_joined_with_the_values_that_liac_arff_reads(files_of):

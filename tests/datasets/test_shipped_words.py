@@ -53,7 +53,17 @@ def test_saved_rows_name_only_their_own_words(posts, contents, name):
 
 @pytest.mark.parametrize("name", FORMS)
 def test_reduce_names_only_the_words_of_kept_rows(posts, name):
-    options = ["--tags", "tags", "--text", "title", "--method", "random", "--keep", "0.1"]
+    options = [
+        "--tags",
+        "tags",
+        "--text",
+        "title",
+        "--method",
+        "random",
+        "--numbers",
+        "--keep",
+        "0.1",
+    ]
     main(["reduce", "posts.csv", *options, "--output", name])
     small = mr.load(name, -3 if name == "x.csv" else None)
     assert len(secrets(small)) == len(small.Y) == 6 and small.X.sum(axis=0).all()

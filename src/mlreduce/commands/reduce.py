@@ -1,51 +1,48 @@
 """`mlreduce reduce`: write the rows or features that a method keeps, or its prototypes."""
 
 import argparse
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mlreduce.catalogue import reducer
-from mlreduce.commands.source import DatasetArgument
+from mlreduce.catalogue import DECLARED, reducer
+from mlreduce.commands.quality import held_out_quality
+from mlreduce.commands.source import DatasetArgument, without_gaps
 from mlreduce.datasets.dataset import (
     Dataset,
     compact,
-    median_imputer,
-    missing_values,
     rows_with_each_feature,
 )
 from mlreduce.datasets.readers.faults import some
 from mlreduce.datasets.save import possible_files, save, written_files
 from mlreduce.errors import InputError
 from mlreduce.files import remember, require_replaceable
+from mlreduce.reducers.prototypes.base import PrototypeGenerator
+from mlreduce.sizes import training_bytes
 from mlreduce.validation import canonical
-
-
-def _without_gaps(X: Any) -> Any:
-    if not (count := missing_values(X)):
-        return X
-    warnings.warn(f"The method sees medians in place of {count} missing values.", stacklevel=1)
-    return median_imputer().fit_transform(X)
 
 
 def _reduced(data: Dataset, estimator: Any) -> tuple[Dataset, str]:
     """The smaller dataset, and a line on what it holds. Kept cells are as they were read."""
     rows, features = data.X.shape
-    X = _without_gaps(data.X)
+    X = without_gaps(data.X)
     if not hasattr(estimator, "fit_resample"):
         small = data.take(features=estimator.fit(X, data.Y).get_support())
-        kept = len(small.feature_names)
+        count = len(small.feature_names)
         names = some(small.feature_names, most=10)
-        return small, f"Kept {kept} of {features} features ({kept / features:.1%}): {names}."
+        return small, f"Kept {count} of {features} features ({count / features:.1%}): {names}."
     new_X, new_Y = estimator.fit_resample(X, data.Y)
     share = f"{new_X.shape[0] / rows:.1%}"
     small = replace(data, X=compact(new_X), Y=np.asarray(new_Y, dtype=np.int32))
     if hasattr(estimator, "sample_indices_"):
-        small.X = data.X[estimator.sample_indices_]
-        return small, f"Kept {len(small.Y)} of {rows} rows ({share})."
+        small.X, kept = data.X[estimator.sample_indices_], f"Kept {len(small.Y)} of {rows} rows"
+        if new_X.shape[1] == features:
+            return small, f"{kept} ({share})."
+        size = training_bytes(new_X, new_Y) / training_bytes(X, data.Y)
+        kept += f" and {new_X.shape[1]} of {features} features: {size:.1%} of the bytes."
+        return small.take(features=estimator.feature_indices_), kept
     made = f"Made {len(small.Y)} prototypes from {rows} rows ({share})."
     return small, "\n".join([made, *_cautions(data, small)])
 
@@ -72,32 +69,63 @@ def _cautions(data: Dataset, prototypes: Dataset) -> Iterator[str]:
         yield f"{empty} prototypes are all zeros, as medians of sparse rows often are. Try k-means."
 
 
-def run(arguments: argparse.Namespace) -> None:
-    source, output = DatasetArgument.of(arguments, arguments.file), arguments.output.expanduser()
-    method, keep, seed = arguments.method, arguments.keep, arguments.seed
-    inputs = [file for file in source.files() if file.exists()]
-    for target in possible_files(output):
-        if target.exists() and any(map(target.samefile, inputs)):
-            raise InputError(f"{target} is an input, and is never overwritten. Change --output.")
-    require_replaceable([output])
-    estimator = reducer(method, keep, seed)
-    data = source.load()
-    if not data.labelled:
-        raise InputError(f"{source.path}: its labels are unknown, so it cannot be reduced.")
-    require_replaceable(targets := written_files(data, output))
-    try:
-        small, summary = _reduced(data, estimator)
-    except ValueError as error:
-        raise InputError(f"{method} failed: {error}") from None
+def _estimator(arguments: argparse.Namespace) -> Any:
+    """Here `keep` is never a share of the bytes, as it is for `coreset` in the grid."""
+    method, keep, size = arguments.method, arguments.keep, arguments.size
+    if size is None:
+        return reducer("coreset-rows" if method == "coreset" else method, keep, arguments.seed)
+    if method in DECLARED and not DECLARED[method].in_bytes:
+        raise InputError(f"--size goes with the method coreset, and not with {method}.")
+    if not 0 < size <= 1:
+        raise InputError(f"--size is a share above 0 and at most 1, not {size}.")
+    return reducer(method, size, arguments.seed)
+
+
+def _misses(data: Dataset, small: Dataset, axis: int, keep: float | None) -> Iterator[str]:
+    if keep and abs(small.X.shape[axis] - (asked := keep * data.X.shape[axis])) > max(1, asked / 5):
+        yield f"You asked for {keep:.1%}, which the method does not reach on this data."
+    if len(lost := np.flatnonzero(data.Y.any(axis=0) & ~small.Y.any(axis=0))):
+        yield f"No row is left with {some([data.label_names[label] for label in lost])}."
+
+
+def _write(
+    arguments: argparse.Namespace, source: DatasetArgument, data: Dataset, originals: Any
+) -> None:
+    estimator, output = _estimator(arguments), arguments.output.expanduser()
+    resamples, targets = hasattr(estimator, "fit_resample"), [output]
+    copies = originals and originals.can_write(output) and resamples
+    copies = copies and not (arguments.numbers or arguments.size)
+    if not (copies := copies and not isinstance(estimator, PrototypeGenerator)):
+        source.check_outputs(possible_files(output))
+        require_replaceable(targets := written_files(data, output))
+    small, summary = _reduced(data, estimator)
     if not len(small.Y):
-        raise InputError(f"{method} keeps no row of {source.path}, so nothing was written.")
-    save(_with_own_words(small), output)
+        raise InputError(f"{arguments.method} keeps no row, so nothing was written.")
+    if copies:
+        originals.write(np.sort(estimator.sample_indices_), output)
+    else:
+        save(_with_own_words(small), output)
     for target in targets:
         remember(target)
-    print(summary)
-    axis = 0 if hasattr(estimator, "fit_resample") else 1
-    if keep and abs(small.X.shape[axis] - (asked := keep * data.X.shape[axis])) > max(1, asked / 5):
-        print(f"You asked for {keep:.1%}, which {method} does not reach on this data.")
-    if len(lost := np.flatnonzero(data.Y.any(axis=0) & ~small.Y.any(axis=0))):
-        print(f"No row is left with {some([data.label_names[label] for label in lost])}.")
-    print(f"Wrote {' and '.join(map(str, targets))}.")
+    print(summary, *_misses(data, small, 0 if resamples else 1, arguments.keep), sep="\n")
+    form = "the rows as they came" if copies else "as numbers"
+    print(f"Wrote {' and '.join(map(str, targets))}{f', {form}' * bool(originals)}.")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    source, estimator = DatasetArgument.of(arguments, arguments.file), _estimator(arguments)
+    if not (arguments.output or arguments.check):
+        raise InputError("Give --output for the smaller dataset, or --check for its quality.")
+    outputs = [arguments.output.expanduser()] if arguments.output else []
+    source.check_outputs(outputs)
+    require_replaceable(outputs)
+    data, originals = source.load_table()
+    try:
+        if outputs:
+            _write(arguments, source, data, originals)
+        if arguments.check:
+            print(held_out_quality(data, estimator, arguments.seed))
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{arguments.method} failed: {error}") from None

@@ -4,6 +4,7 @@ import argparse
 import csv
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from mlreduce.errors import InputError, hint
 
 if TYPE_CHECKING:
     from mlreduce.datasets.dataset import Dataset
+    from mlreduce.datasets.originals import Originals
 
 _FLAG = argparse.BooleanOptionalAction
 _FILE_OPTIONS: dict[str, dict[str, Any]] = {
@@ -83,6 +85,15 @@ def _file_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return options
 
 
+def without_gaps(X: Any) -> Any:
+    from mlreduce.datasets.dataset import median_imputer, missing_values
+
+    if not (count := missing_values(X)):
+        return X
+    warnings.warn(f"The method sees medians in place of {count} missing values.", stacklevel=1)
+    return median_imputer().fit_transform(X)
+
+
 @dataclass(frozen=True)
 class DatasetArgument:
     path: Path
@@ -116,3 +127,20 @@ class DatasetArgument:
         if self.catalogued:
             return mlreduce.fetch(self.path.name, self.mirror, self.offline)
         return mlreduce.load(self.path, **self.options)
+
+    def load_table(self) -> "tuple[Dataset, Originals | None]":
+        """A labelled dataset, and its rows as they came if it is a user's table."""
+        from mlreduce.datasets.load import load_table
+
+        found = (self.load(), None) if self.catalogued else load_table(self.path, **self.options)
+        if not found[0].labelled:
+            raise InputError(f"{self.path}: its labels are unknown, and this command needs them.")
+        return found
+
+    def check_outputs(self, targets: Sequence[Path]) -> None:
+        inputs = [file for file in self.files() if file.exists()]
+        for target in targets:
+            if target.exists() and any(map(target.samefile, inputs)):
+                raise InputError(
+                    f"{target} is an input, and is never overwritten. Change --output."
+                )

@@ -1,6 +1,7 @@
 """The benchmark datasets: where each comes from, what it must hold, and where it is on disk."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,8 @@ class Entry:
     second_source: File | None = None
     pinned_copy: File | None = None
     withdrawn: bool = False
+    texts: str | None = None
+    tag_names: Mapping[int, str] = field(default_factory=dict, hash=False)
 
     @property
     def sources(self) -> list[tuple[File, ...]]:

@@ -39,8 +39,9 @@ def _check(entry: Entry, dataset: Dataset, path: Path, from_second_source: bool)
 
     slack = 0 if entry.measured else MISPRINT_TOLERANCE
     wrong = differing(slack, instances=entry.instances, labels=entry.labels)
-    # Copies of one dataset differ in whether they keep unused words.
-    wrong += differing(MISPRINT_TOLERANCE if from_second_source else slack, inputs=entry.inputs)
+    # Copies of one dataset differ in whether they keep unused words, and Pythons in Unicode.
+    may_differ = from_second_source or entry.texts
+    wrong += differing(MISPRINT_TOLERANCE if may_differ else slack, inputs=entry.inputs)
     fingerprint = differing(0, MeanIR=entry.mean_ir, CVIR=entry.cvir)
     if entry.measured:
         wrong += differing(0, positives=entry.positives) + fingerprint
@@ -60,6 +61,11 @@ def convert_catalogued(entry: Entry, files: Sequence[str | Path]) -> Dataset:
     from_second_source = any(paths[0].name == files[0].name for files in entry.sources[1:])
     # The second source may lack the identifier. If it has it, the reader leaves it out.
     drop = () if from_second_source else entry.drop
-    dataset = _joined([load(path, xml, drop=drop) for path in paths], paths)
+    if entry.texts:
+        from mlreduce.datasets.texts import read_texts  # imports pandas
+
+        dataset = load(read_texts(entry, paths), tags="tags", text=["text"])
+    else:
+        dataset = _joined([load(path, xml, drop=drop) for path in paths], paths)
     _check(entry, dataset, paths[0], from_second_source)
     return dataset

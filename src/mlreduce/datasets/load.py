@@ -3,7 +3,7 @@
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scipy import sparse
 
@@ -18,6 +18,9 @@ from mlreduce.datasets.readers.request import Request
 from mlreduce.datasets.readers.text import check_text_size
 from mlreduce.datasets.source_files import like_file
 from mlreduce.errors import InputError
+
+if TYPE_CHECKING:
+    from mlreduce.datasets.originals import Originals
 
 # Imported on first use: rdata, pandas and openpyxl each take up to a second.
 _READERS = {
@@ -106,12 +109,25 @@ def load(path: Any, labels: Any = None, **options: Any) -> Dataset:
     >>> mr.load(pd.DataFrame({"length": [80, 95]}), like=train)
     Dataset(2 rows, 1 inputs, 2 labels, all unknown)
     """
+    return _load(path, {"labels": labels, **options})[0]
+
+
+def load_table(path: Path, **options: Any) -> tuple[Dataset, "Originals | None"]:
+    """What `load` gives; and if the file is a table with its labels, its rows as they came."""
+    from mlreduce.datasets.originals import Originals
+
+    data, request, parsed = _load(path, {"labels": None, **options})
+    if isinstance(parsed, tuple) and parsed[0].original:
+        return data, Originals(path, request, *parsed)
+    return data, None
+
+
+def _load(path: Any, given: dict[str, Any]) -> tuple[Dataset, Request, Parsed | None]:
     try:
         source = path if in_memory(path) else Path(path).expanduser()
     except TypeError:
         raise InputError(f"Give a path or a DataFrame, not a {type(path).__name__}.") from None
-    given = {"labels": labels, **options}
-    request = _request(source, parse_options(source, given), given)
+    request, parsed = _request(source, parse_options(source, given), given), None
     if (apart := labels_apart(source, request)) is not None:
         data = read_pair(source, apart, request, _parse)
     else:
@@ -121,4 +137,4 @@ def load(path: Any, labels: Any = None, **options: Any) -> Dataset:
                 data = matrices_like(parsed, request.template)
             else:
                 data = assemble(name, *parsed, request)
-    return _stored_like(data, request.template) if request.template else data
+    return _stored_like(data, request.template) if request.template else data, request, parsed

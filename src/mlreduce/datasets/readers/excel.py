@@ -34,6 +34,7 @@ class _Sheet(NamedTuple):
     rows: dict[int, list[str]]  # by their numbers
     errors: list[tuple[int, int]]  # the row and the column of each
     merged: list[Any]
+    values: dict[int, list[Any]]  # the rows, before their cells became text
 
 
 def _rows(sheet: Any) -> Iterator[Any]:
@@ -89,7 +90,7 @@ def _read_sheet(path: Path, request: Request) -> _Sheet:
         closing(load_workbook(stream, read_only=True)) as formulas,
     ):
         sheet = _sheet(formulas, request)
-        found = _Sheet({}, [], _merged_ranges(path, sheet.title))
+        found = _Sheet({}, [], _merged_ranges(path, sheet.title), {})
         rows = zip(_rows(results[sheet.title]), _rows(sheet), strict=True)
         for line, (row, written) in islice(enumerate(rows, start=1), request.skip_lines, None):
             for index, (cell, formula) in enumerate(zip(row, written, strict=True)):
@@ -106,6 +107,7 @@ def _read_sheet(path: Path, request: Request) -> _Sheet:
                 cells.pop()
             if cells:
                 found.rows[line] = cells
+                found.values[line] = [cell.value for cell in row]
     return found
 
 
@@ -121,7 +123,7 @@ def _check_errors(sheet: _Sheet, names: list[str], roles: Roles, request: Reques
             raise error_cell(text, names[index], index, line)
 
 
-def _spread_merged(rows: dict[int, list[str]], merged: list[Any]) -> None:
+def _spread_merged(rows: dict[int, list[Any]], merged: list[Any]) -> None:
     """A merged range shows its value in all its cells, but stores it in the first."""
     for cells in merged:
         first = rows.get(cells.min_row, [])[cells.min_col - 1 : cells.min_col]
@@ -130,6 +132,16 @@ def _spread_merged(rows: dict[int, list[str]], merged: list[Any]) -> None:
                 row[cells.min_col - 1 : cells.max_col] = first * len(
                     row[cells.min_col - 1 : cells.max_col]
                 )
+
+
+def _as_frame(sheet: _Sheet, names: list[str], table: RawTable) -> Any:
+    from pandas import DataFrame
+
+    blank = [None] * len(names)
+    rows = {at: (sheet.values.get(at, []) + blank)[: len(names)] for at in table.lines or ()}
+    _spread_merged(rows, sheet.merged)
+    cells = [[unescape(c) if isinstance(c, str) else c for c in row] for row in rows.values()]
+    return DataFrame(cells, columns=names, dtype=object)
 
 
 def read_excel(path: Path, request: Request) -> tuple[RawTable, Roles]:
@@ -160,4 +172,5 @@ def read_excel(path: Path, request: Request) -> tuple[RawTable, Roles]:
         pa.array([cell or None for cell in cells], pa.string())
         for cells in zip(*rows.values(), strict=True)
     ]
-    return read_grid(path, request, Grid(names, columns, list(rows)), roles), roles
+    table = read_grid(path, request, Grid(names, columns, list(rows)), roles)
+    return replace(table, original=lambda: _as_frame(sheet, names, table)), roles

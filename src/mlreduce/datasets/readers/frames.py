@@ -105,7 +105,8 @@ def read_frame(
         _cells(columns[index], series, index, roles, lines) if index in used else np.zeros(0)
         for index, (_, series) in enumerate(frame.items())
     )
-    return RawTable(columns, sparse_columns(cells, len(frame)), lines, row_names=frame.index), roles
+    table = RawTable(columns, sparse_columns(cells, len(frame)), lines, row_names=frame.index)
+    return replace(table, original=lambda: frame), roles
 
 
 def read_parquet(path: Path, request: Request) -> tuple[RawTable, Roles]:
@@ -159,14 +160,15 @@ def read_json(path: Path, request: Request) -> tuple[RawTable, Roles]:
     names = dict.fromkeys(chain(max(records, key=len, default={}), *records))
     check_limit("non-zero values", len(records) * len(names))  # an absent key is NaN
     columns = {name: _series([record.get(name) for record in records]) for name in names}
-    return read_frame(path, request, pd.DataFrame(columns), lines)
+    table, roles = read_frame(path, request, pd.DataFrame(columns), lines)
+    return replace(table, original=lambda: pd.DataFrame(records, None, [*names], object)), roles
 
 
 def read_fasttext(path: Path, request: Request) -> tuple[RawTable, Roles]:
     """Lines such as `__label__a __label__b text`, as the columns text and tags."""
     rows = {line: text for line, text in enumerate(text_lines(path, request), 1) if text.strip()}
     name = request.only_input or "text"
-    texts = [_FASTTEXT_TAG.sub(" ", text) for text in rows.values()]
+    texts = [_FASTTEXT_TAG.sub(" ", text).strip() for text in rows.values()]
     tags = [sorted(set(_FASTTEXT_TAG.findall(text))) or "" for text in rows.values()]
     request = replace(request, text=(name,), tags=("tags",))
     return read_frame(path, request, pd.DataFrame({name: texts, "tags": tags}), list(rows))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +31,9 @@ class Grid:
     columns: list[pa.Array]  # null where a cell is empty
     lines: Sequence[int]  # of each row
     separator: str | None = None  # None for a sheet
+
+    def as_frame(self) -> Any:
+        return pa.table(self.columns, self.names).to_pandas()
 
 
 def error_cell(text: str, name: str, index: int, line: int) -> Fault:
@@ -104,7 +107,7 @@ def _table(grid: Grid, roles: Roles, decimal: str | None) -> RawTable:
 
     cells = sparse_columns(map(read, range(len(columns))), len(grid.lines))
     numbers.check_unambiguous()
-    return RawTable(columns, cells, grid.lines, separator=grid.separator)
+    return RawTable(columns, cells, grid.lines, separator=grid.separator, original=grid.as_frame)
 
 
 def read_grid(

@@ -1,9 +1,10 @@
 """A file's columns as it states them, before labels are split off and nominals are encoded."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -44,6 +45,7 @@ class RawTable:
     written_sparse: bool = False
     row_names: Iterable[object] = ()
     separator: str | None = None
+    original: Callable[[], Any] | None = None  # gives a table's rows as they came, in a DataFrame
 
     @property
     def n_rows(self) -> int:

@@ -61,10 +61,10 @@ def check_text_size(path: Path, options: Options) -> None:
             check_limit("bytes in a line", unbroken, lines + 1)
 
 
-def text_lines(path: Path, options: Options) -> Iterator[str]:
+def text_lines(path: Path, options: Options, newline: str | None = None) -> Iterator[str]:
     with (
         _open_bytes(path, options) as stream,
-        io.TextIOWrapper(stream, encoding=options.encoding) as text,
+        io.TextIOWrapper(stream, encoding=options.encoding, newline=newline) as text,
     ):
         try:
             # DOS programs end a file with Ctrl-Z.
