@@ -181,7 +181,7 @@ experiments:
         chain-rows: {settings: {estimator__rows: any}}
         uniform: {settings: {init: uniform}}
   # The coreset before learners that it was not chosen with, and on noisy labels.
-  learners:
+  transfer:
     keep: 0.1
     first_folds: 5
     large_folds: 1

@@ -30,5 +30,5 @@ readings: {datasets: *one, evaluations: 100}
 experiments:
   distances: {datasets: *one}
   chains: {datasets: *one}
-  learners: {datasets: *one, first_folds: 1}
+  transfer: {datasets: *one, first_folds: 1}
   rankers: {datasets: [generated-binary], first_folds: 1, axes: {keep: [0.1, 0.4]}}

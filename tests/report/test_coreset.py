@@ -37,7 +37,7 @@ def study(tmp_path_factory):
     learners = learners.assign(method=learners["reducer"], label_noise=0.2)
     kinds = {"coreset": {"in_bytes": True}, "ig-br": {"kind": "ranker"}}
     facts = study.facts | {"grid_methods": {id: {"label": id} | kinds[id] for id in kinds}}
-    return replace(study, grid=grid, facts=facts, experiments={"learners": learners})
+    return replace(study, grid=grid, facts=facts, experiments={"transfer": learners})
 
 
 def test_a_rival_is_met_at_the_bytes_that_it_took(study):

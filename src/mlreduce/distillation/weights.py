@@ -1,7 +1,5 @@
 """A linear model for each label, pruned to a number of bytes and fitted again."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -38,12 +36,13 @@ class Pruner:
         self._descend()
 
     def _descend(self) -> None:
-        matrix: Any = self._points.indptr, self._points.indices, self._points.data
-        state = self._variances, self._duals, self._sums, self._intercepts, _INTERCEPT_VARIANCE
+        matrix = self._points.indptr, self._points.indices, self._points.data
         step, curvature = np.empty((2, len(self._intercepts)), dtype=np.float32)
+        fitted = self._variances, self._duals, self._sums, self._intercepts
+        state = *fitted, _INTERCEPT_VARIANCE, step, curvature
         for _ in range(_SWEEPS):
             order = self._random.permutation(len(self._signs))
-            sweep(*matrix, order, self._signs, self._softness, *state, step, curvature)
+            sweep(*matrix, order, self._signs, self._softness, *state)
 
     def _largest(self, least: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The flat places, values and worths of the weights above `least`."""

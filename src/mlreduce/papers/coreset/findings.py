@@ -47,10 +47,10 @@ def other_learners(study: Study) -> Finding:
     scores, on = tables.learner_scores(study)
     means = scores.mean().unstack("method")
     if CORESET not in means:
-        raise NotApplicable("The experiment `learners` lacks the coreset.")
+        raise NotApplicable("The experiment `transfer` lacks the coreset.")
     gains = (means[CORESET] - means[lines.RANDOM]).drop(LINEAR, level="classifier", errors="ignore")
     if gains.empty:
-        raise NotApplicable("The experiment `learners` has no other learner.")
+        raise NotApplicable("The experiment `transfer` has no other learner.")
     parts = [
         f"{gain:+.3f} before {study.label(classifier)}" + f" under {noise:.0%} noise" * bool(noise)
         for (noise, classifier), gain in zip(gains.index, gains, strict=True)

@@ -65,10 +65,10 @@ def rivals(study: Study) -> Table:
 def learner_scores(study: Study) -> tuple[pd.DataFrame, str]:
     """Leading datasets × (noise, classifier, method); and words that count them."""
     axes = ("label_noise", "classifier", "method")
-    rows = study.experiment("learners").astype({"label_noise": float})
+    rows = study.experiment("transfer").astype({"label_noise": float})
     scores = folds.means(folds.by_fold(rows, "quality", *axes)).dropna()
     if scores.empty or lines.RANDOM not in scores.columns.unique("method"):
-        raise NotApplicable("No dataset has every point of the experiment `learners`.")
+        raise NotApplicable("No dataset has every point of the experiment `transfer`.")
     datasets, on = leading_datasets(study, scores.index)
     return scores.loc[datasets], on
 
@@ -91,7 +91,7 @@ def learners(study: Study) -> Table:
         "coreset is always chosen with a linear model. Noise is the share of the training rows "
         "that swapped their labels, before any reducer ran."
     )
-    rows = study.experiment("learners").query("dataset in @scores.index")
+    rows = study.experiment("transfer").query("dataset in @scores.index")
     held = pd.MultiIndex.from_frame(rows[["dataset", "fold"]]).unique()
     specs = {"won": COUNT, "lost": COUNT, "Holm p": P_VALUE}
     return Table(caption, body, size_curves.scope(study, held), ".3f", specs)
