@@ -37,7 +37,8 @@ def quick(name):
     return estimator.set_params(**{k: v for k, v in wanted.items() if hasattr(estimator, k)})
 
 
-ESTIMATORS = [quick(name) for name in mr.HOMES if hasattr(getattr(mr, name), "fit")]
+# The tagger takes strings, which these checks do not give.
+ESTIMATORS = [quick(n) for n in mr.HOMES if hasattr(getattr(mr, n), "fit") and n != "Tagger"]
 CLASSIFIERS = [each for each in ESTIMATORS if isinstance(each, MultiLabelClassifier)]
 NAMES = [type(each).__name__ for each in CLASSIFIERS]
 

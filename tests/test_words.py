@@ -31,3 +31,8 @@ def test_words_of_any_script(text, expected):
 def test_words_depend_on_neither_encoding_nor_neighbours(first, second):
     assert words(unicodedata.normalize("NFD", first)) == words(first)
     assert words(f"{first}\n{second}") == words(first) + words(second)
+
+
+@given(st.text(st.characters(max_codepoint=127) | st.sampled_from("+#c’")))
+def test_the_quick_path_for_ascii_is_the_same_rule(text):
+    assert words(text) == words(f"{text} é")[:-1]

@@ -58,6 +58,7 @@ HOMES = {
     "MRSP1": "reducers.prototypes.mrsp1",
     "MRSP3": "reducers.prototypes.mrsp3",
     "DistilledClassifier": "distillation.classifier",
+    "Tagger": "tagging.tagger",
     "FeatureRanker": "reducers.features.ranker",
 }
 _MODULES = ("metrics", "stats")

@@ -84,6 +84,25 @@ def _add_reduce(command: argparse.ArgumentParser) -> None:
     add_arguments(command)
 
 
+def _add_train(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--output", type=Path, required=True, help="such as posts.tagger")
+    add("--max-bytes", type=int, default=20_000, help="of the whole file (default: 20000)")
+    add("--precision", type=float, help="the share of its tags that should be right, such as 0.9")
+    add("--seed", type=int, default=0)
+    add_arguments(command)
+
+
+def _add_tag(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("tagger", type=Path, help="the file that `train` wrote")
+    add("file", type=Path, nargs="?", help="a table, or any other file with a text on each line")
+    add("--text", nargs="+", help="a table's columns of texts; by default those of the training")
+    add("--top", type=int, help="give so many tags, however unlikely")
+    add("--probabilities", action="store_true", help="print JSON, with each tag's probability")
+    add("--encoding", default="utf-8-sig", help="by default UTF-8")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mlreduce", description=mlreduce.__doc__)
     parser.add_argument("--version", action="version", version=mlreduce.__version__)
@@ -118,6 +137,8 @@ def _parser() -> argparse.ArgumentParser:
     suspects.add_argument("--seed", type=int, default=0)
     suspects.add_argument("--output", type=Path, help="a .csv file")
     add_arguments(suspects)
+    _add_train(commands.add_parser("train", help="train a tagger of texts, in one small file"))
+    _add_tag(commands.add_parser("tag", help="tag texts, from a file or from standard input"))
     return parser
 
 

@@ -209,3 +209,9 @@ def usable_neighbours(k: int, rows: int) -> int:
             stacklevel=3,
         )
     return max(1, min(int(k), rows))
+
+
+def read_only(copy: np.ndarray) -> np.ndarray:
+    """Writing to a computed attribute would change nothing, so it raises."""
+    copy.flags.writeable = False
+    return copy

@@ -25,6 +25,8 @@ _UNSPACED_SCRIPTS = (
 )
 # Over the kinds of a text's characters: a word, as in c++; unspaced text; a flag; a symbol.
 _PIECE = re.compile(r"w[wm]*(?:\+\+|[+#](?!w))?|u[um]*|ff?|[s+#]")
+# The same rule, on ASCII in lower case.
+_ASCII_PIECE = re.compile(r"[a-z0-9]+(?:\+\+|[+#](?![a-z0-9]))?|[$<=>^`|~!?%&@+#]")
 
 
 def _kind(character: str) -> str:
@@ -58,6 +60,13 @@ def words(text: str) -> list[str]:
     >>> words("İzmir: C++ and R ❤️ 下雨")
     ['izmir', 'c++', 'and', 'r', '❤', '下', '雨', '下雨']
     """
+    # The typographic apostrophe is the commonest other character, and only parts words.
+    if (plain := text.replace("’", " ")).isascii():
+        return _ASCII_PIECE.findall(plain.lower())
+    return _words_of_any_script(text)
+
+
+def _words_of_any_script(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     text = text.lower().replace("i\u0307", "i")  # the lower case of İ has a second dot
     found = []

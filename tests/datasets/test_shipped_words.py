@@ -8,7 +8,6 @@ import pytest
 
 import mlreduce as mr
 from mlreduce.cli import main
-from mlreduce.paths import PROJECT
 
 TOPICS = ["sourdough rise,baking;bread", "flat tyre,bike", "oven cake,baking"]
 FORMS = ["x.npz", "x.csv", "x.arff", "x.svm"]
@@ -25,17 +24,14 @@ def secrets(data):
     return sorted(set(re.findall(r"secret\d+", str(vars(data)))))
 
 
-def test_the_manuals_ten_lines_tag_new_texts(posts, write):
-    manual = (PROJECT / "docs" / "texts.md").read_text(encoding="utf-8")
-    train, tag = re.findall(r"```python\n(.*?)```", manual, re.S)
-    assert len(re.findall(r".+", train + tag)) <= 10
-    write("new.csv", 'title\nMy TYRE is flat\n"Sourdough, will it rise?"\n')
-    exec(train, {})
-    posts.unlink()
-    assert b"secret" not in posts.with_name("tagger.joblib").read_bytes()
-    assert "title:tyre" in joblib.load("tagger.joblib")[1].feature_names
-    exec(tag, later := {})
-    assert [list(tags) for tags in later["tags"]] == [["bike"], ["baking", "bread"]]
+def test_a_pickled_model_and_its_words_hold_no_text(posts, write):
+    train = mr.load(posts, tags="tags", text=["title"])
+    model = mr.DistilledClassifier(random_state=0).fit(train.X, train.Y_frame)
+    joblib.dump((model, train.take(rows=[])), file := posts.with_name("tagger.joblib"))
+    assert b"secret" not in file.read_bytes()
+    model, like = joblib.load(file)
+    new = write("new.csv", 'title\nMy TYRE is flat\n"Sourdough, will it rise?"\n')
+    assert model.predict_tags(mr.load(new, like=like).X) == [["bike"], ["baking", "bread"]]
 
 
 @pytest.mark.filterwarnings("error")

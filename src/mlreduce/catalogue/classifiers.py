@@ -73,6 +73,9 @@ METHODS = (
     _distilled("distilled-tiny", "Distilled, 2%", {"size": 0.02}, look=("#EE7733", "X")),
     _distilled("distilled-rows", "Distilled, rows alone", {"size": 0.1, "parts": "rows"},
                note="On texts it has weights alone, because it keeps no row of a text."),
+    Method("tagger", "Tagger, 20 kB", spec("mlreduce.tagging.columns.ColumnTagger"), role="beyond",
+           runs_on="request", cost="compact",
+           note="The tagger takes each filled column for a word, and so has no pairs or pieces."),
     _distilled("distilled-weights", "Distilled, weights alone", {"size": 0.1, "parts": "weights"}),
 )
 # fmt: on

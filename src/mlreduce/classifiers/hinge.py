@@ -98,15 +98,13 @@ def _descended(points: Matrix, Y: np.ndarray, costs: np.ndarray) -> tuple[np.nda
     signs, softness = signs_of(Y), (0.5 / costs).astype(np.float32)
     weights = aligned_zeros((points.shape[1] + 1, signs.shape[1]), np.float32)
     duals, (step, bend) = np.zeros_like(signs), aligned_zeros((2, signs.shape[1]), np.float32)
-    matrix = points.indptr, points.indices, points.data.astype(np.float32)
+    starts, columns, values = points.indptr, points.indices, points.data.astype(np.float32)
     curvature = (points.power(2).sum(axis=1) + 1 + softness).astype(np.float32)
-    random, state = (
-        np.random.default_rng(0),
-        (None, duals, weights[:-1], weights[-1], 1.0, step, bend),
-    )
+    random, state = np.random.default_rng(0), (None, duals, weights[:-1], weights[-1], 1.0)
     for _ in range(_PASSES):
         moves = duals.copy()
-        sweep(*matrix, random.permutation(len(Y)), signs, softness, *state)
+        order = random.permutation(len(Y))
+        sweep(starts, columns, values, order, signs, softness, *state, step, bend)
         moves -= duals
         gaps = np.einsum("i,ij,ij->j", curvature**2 / softness, moves, moves)
         is_moving = (gaps > _TOLERANCE * np.einsum("ij->j", duals))[: Y.shape[1]]

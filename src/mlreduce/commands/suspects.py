@@ -38,9 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
     found.insert(2, "problem", ["wrong?" if has else "missing?" for has in data.Y[rows, labels]])
     if originals and (lines := originals.table.lines):
         found.insert(1, "line", [lines[row] for row in rows])
-    for at in sorted(originals.roles.text)[:1] if originals else ():
-        texts, codes = originals.table.texts(at)  # type: ignore[union-attr]
-        found["text"] = [texts[code] if code >= 0 else "" for code in codes[rows]]
+    if originals and (texts := originals.texts()):
+        found["text"] = [texts[row] for row in rows]
     texts_in = found.columns.intersection(["label", "text"])
     shown = found.head(top or _SHOWN).copy()
     shown[texts_in] = shown[texts_in].map(_shortened)

@@ -92,6 +92,12 @@ class Originals:
     table: RawTable
     roles: Roles
 
+    def texts(self) -> list[str]:
+        """Each row's columns of text, joined by line breaks."""
+        columns = (self.table.texts(at) for at in sorted(self.roles.text))
+        cells = ([texts[code] if code >= 0 else "" for code in codes] for texts, codes in columns)
+        return list(map("\n".join, zip(*cells, strict=True)))
+
     def _is_copied_to(self, output: Path) -> bool:
         """Whether that is the same kind of text file, which takes the very lines."""
         kind = self.request.format

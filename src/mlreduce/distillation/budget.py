@@ -9,7 +9,7 @@ from mlreduce.distillation import coding
 from mlreduce.distillation.model import Model, Scorer, calibration_lists
 from mlreduce.distillation.rows import Candidates, Rows
 from mlreduce.distillation.scaling import from_lists, scaling_lists
-from mlreduce.distillation.weights import Pruner
+from mlreduce.distillation.weights import Prices, Pruner
 from mlreduce.validation import Features
 
 _FOLDS = 5
@@ -32,8 +32,13 @@ def least_bytes(labels: int) -> int:
     return _NO_SCALING + _NO_WEIGHTS + _NO_ROWS + _HEADS + int(3 * _PER_NUMBER * labels)
 
 
-class _Training:
-    def __init__(self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int) -> None:
+class Training:
+    """Fits scorers of a given size, on all rows or without one of its inner folds."""
+
+    def __init__(
+        self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int, prices: Prices
+    ) -> None:
+        self.prices = prices
         self.points, self.Y, self.trust, self.seed = points, Y, trust, seed
         self.folds = np.random.default_rng([seed, 1]).permutation(len(Y)) % _FOLDS
         self.candidates: Candidates | None = None
@@ -45,7 +50,9 @@ class _Training:
         no_rows = Rows.none(*shape), np.zeros(shape[1])
         pairs = {}
         if min(mixtures) < 100:
-            pruner = Pruner(self.points[rest], self.Y[rest], self.trust[rest], self.seed)
+            pruner = Pruner(
+                self.points[rest], self.Y[rest], self.trust[rest], self.seed, self.prices
+            )
             pairs[0] = (weights := pruner.fitted(room + _NO_WEIGHTS)), no_rows
         if blends := [part for part in mixtures if 0 < part < 100]:
             assert self.candidates
@@ -59,9 +66,11 @@ class _Training:
             pairs[100] = no_weights, self.candidates.fitted(room + _NO_ROWS, without)
         return [Scorer.mixed(*pairs[part], part) for part in mixtures]
 
-    def held_out(self, mixtures: tuple[int, ...], room: float) -> tuple[np.ndarray, np.ndarray]:
+    def held_out(
+        self, mixtures: tuple[int, ...], room: float, effort: int = 1
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Some rows' scores under each mixture, from scorers that never saw them; their labels."""
-        left, scores, truth = max(1, _MOST_CELLS // self.Y.shape[1]), [], []
+        left, scores, truth = max(1, effort * _MOST_CELLS // self.Y.shape[1]), [], []
         for fold in range(self.folds.max() + 1):
             tested = np.flatnonzero(self.folds == fold)[:left]
             # A single row cannot be left out.
@@ -69,7 +78,7 @@ class _Training:
             scores.append(np.stack([each.scores(self.points[tested]) for each in scorers]))
             truth.append(self.Y[tested])
             left -= len(tested)
-            if not left or sum(map(len, truth)) >= _ENOUGH_ROWS:
+            if not left or sum(map(len, truth)) >= effort * _ENOUGH_ROWS:
                 break
         return np.concatenate(scores, axis=1, dtype=float), np.concatenate(truth)
 
@@ -85,7 +94,7 @@ def distil(X: Features, Y: np.ndarray, budget: int, parts: str, seed: int) -> Mo
     lists = scaling_lists(X, Y, _SCALING_SHARE * room)
     room += _NO_SCALING - coding.size(*lists)
     scaling = from_lists(lists)
-    training = _Training(scaling.points(X), Y, scaling.row_weights(X), seed)
+    training = Training(scaling.points(X), Y, scaling.row_weights(X), seed, Prices())
     # A kept row would give away the words of its text.
     mixtures = _MIXTURES["weights" if scaling.is_text else parts]
     if max(mixtures):

@@ -20,7 +20,7 @@ from mlreduce.estimator import takes_y
 from mlreduce.kernels.blas import one_thread
 from mlreduce.migrations.distilled import converted
 from mlreduce.sizes import training_bytes
-from mlreduce.validation import Features, check_integer, check_number, check_option
+from mlreduce.validation import Features, check_integer, check_number, check_option, read_only
 
 ALWAYS_ALLOWED = 8000
 # At least this is set aside for the pickle's own words, so that their length changes no answer.
@@ -54,7 +54,7 @@ class DistilledClassifier(MultiLabelClassifier):
     reduction_, row_reduction_ : both are the share of the rows that it does not hold
     row_share_ : how much the rows count in a score, from 0 to 1
     thresholds_ : a label is predicted when its confidence is above its entry. An empty text gets
-        only the likeliest of those
+        only the likeliest of those. They cannot be changed
 
     References
     ----------
@@ -188,7 +188,7 @@ class DistilledClassifier(MultiLabelClassifier):
 
     @property
     def thresholds_(self) -> np.ndarray:
-        return expit(self._fitted().calibration.cut_odds)
+        return read_only(expit(self._fitted().calibration.cut_odds))
 
     @property
     def row_share_(self) -> float:

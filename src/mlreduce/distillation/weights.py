@@ -1,5 +1,8 @@
 """A linear model for each label, pruned to a number of bytes and fitted again."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -18,10 +21,33 @@ _USUAL_BYTES = 1.2
 _INTERCEPT_VARIANCE = 0.25
 
 
+class Prices(NamedTuple):
+    """The bytes of a matrix of weights; and what each feature costs once it has any, in weights."""
+
+    size: Callable[[sparse.csr_array], int] = lambda steps: coding.size(*coding.matrix_lists(steps))
+    features: np.ndarray | None = None
+
+
+def _after_prices(worth: np.ndarray, features: np.ndarray, prices: np.ndarray) -> np.ndarray:
+    """No weight is worth more than the best that its feature's weights earn with its price."""
+    order = np.lexsort((-worth, features))
+    features, gains = features[order], worth[order].astype(float) ** 2
+    first, totals = features.searchsorted(features), gains.cumsum()
+    earned = totals - totals[first] + gains[first]
+    earned /= np.arange(len(order)) - first + 1 + prices[features]
+    best, capped = np.zeros(len(prices)), np.empty(len(worth))
+    np.maximum.at(best, features, earned)
+    capped[order] = np.minimum(gains, best[features])
+    return capped
+
+
 class Pruner:
     """Fits in rounds. Each shrinks small weights further, and drops those that matter least."""
 
-    def __init__(self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int) -> None:
+    def __init__(
+        self, points: Features, Y: np.ndarray, trust: np.ndarray, seed: int, prices: Prices
+    ) -> None:
+        self._prices = prices
         self._points = sparse.csr_array(points, dtype=np.float32)
         self._labels, self._random = Y.shape[1], np.random.default_rng(seed)
         self._signs = signs_of(Y)
@@ -36,20 +62,23 @@ class Pruner:
         self._descend()
 
     def _descend(self) -> None:
-        matrix = self._points.indptr, self._points.indices, self._points.data
+        starts, columns, values = self._points.indptr, self._points.indices, self._points.data
+        state = self._variances, self._duals, self._sums, self._intercepts, _INTERCEPT_VARIANCE
         step, curvature = np.empty((2, len(self._intercepts)), dtype=np.float32)
-        fitted = self._variances, self._duals, self._sums, self._intercepts
-        state = *fitted, _INTERCEPT_VARIANCE, step, curvature
+        signs, softness = self._signs, self._softness
         for _ in range(_SWEEPS):
             order = self._random.permutation(len(self._signs))
-            sweep(*matrix, order, self._signs, self._softness, *state)
+            sweep(starts, columns, values, order, signs, softness, *state, step, curvature)
 
     def _largest(self, least: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The flat places, values and worths of the weights above `least`."""
         weights = (self._variances * self._sums).ravel()
         places = np.flatnonzero(abs(weights) > least)
-        values = weights[places]
-        return places, values, abs(values) * self._reach[places // len(self._intercepts)]
+        values, features = weights[places], places // len(self._intercepts)
+        worth = abs(values) * self._reach[features]
+        if self._prices.features is not None:
+            worth = _after_prices(worth, features, self._prices.features)
+        return places, values, worth
 
     def prune(self, count: int) -> None:
         places, values, worth = self._largest(STEP / 20)
@@ -67,7 +96,7 @@ class Pruner:
             kept = _best(worth, count)
             cells = steps[kept], (where[0][kept], where[1][kept])
             matrix = sparse.csr_array(cells, shape=(len(self._sums), self._labels), dtype=float)
-            if (used := coding.size(*coding.matrix_lists(matrix))) <= room or not count:
+            if (used := self._prices.size(matrix)) <= room or not count:
                 return matrix
             count = max(0, int(count * room / used * 0.995))
 
@@ -75,13 +104,13 @@ class Pruner:
         """The weights in steps, in at most `room` bytes, and the intercepts."""
         self.prune(int(2 * room / _USUAL_BYTES))
         trial = self._rounded(room)
-        self.prune(int(room * max(1, trial.nnz) / coding.size(*coding.matrix_lists(trial))))
+        self.prune(int(room * max(1, trial.nnz) / self._prices.size(trial)))
         return self._rounded(room), self._intercepts[: self._labels].astype(float)
 
 
 def _best(worth: np.ndarray, count: int) -> np.ndarray | slice:
     """The places of the greatest values: at most `count`, and fewer if there is a tie."""
-    if count >= len(worth):
+    if max(0, count) >= len(worth):
         return slice(None)
     cut = len(worth) - max(0, count) - 1
     return np.flatnonzero(worth > np.partition(worth, cut)[cut])
