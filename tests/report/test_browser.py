@@ -119,18 +119,18 @@ def test_the_reader_chooses_and_sorts(board, study):
     assert scores_shown(board)["BR"] == pytest.approx(two, abs=6e-4)
     assert column(board, 2)[:2] == [NAME, "Linear"]
     board.get_by_role("button", name="Rows kept").click()
-    assert column(board, 5)[:2] == ["10%", "10%"]
+    assert column(board, 6)[:2] == ["10%", "10%"]
     board.get_by_role("button", name="Rows kept").click()
-    assert column(board, 5)[0] == "100%"
+    assert column(board, 6)[0] == "100%"
     choose(board, classifier="Linear")
-    small = {"RUS at 10%", "Random, as many as RUS at 10%"}
+    small = {"RUS, asked for 10%", "Random, as many as RUS, asked for 10%"}
     assert set(column(board, 2)) == {"Linear", "All rows", "Search", *small}
     controls = board.locator("#ranking .control td:nth-child(2)").all_text_contents()
-    assert set(controls) == {"All rows", "Random, as many as RUS at 10%"}
+    assert set(controls) == {"All rows", "Random, as many as RUS, asked for 10%"}
     assert "40 evaluations" in board.get_by_role("row", name="Search").get_attribute("title")
-    choose(board, limit="up to ~10% of rows", size="Bytes of data kept")
+    choose(board, limit="up to ~10% of rows", size="Rows kept")
     assert set(column(board, 2)) == small
-    assert column(board, 6) == ["10%", "10%"]
+    assert column(board, 5) == ["10%", "10%"]
     choose(board, limit="up to ~1% of rows")
     assert board.inner_text("#scope") == "No entry has scores for this choice."
 
@@ -143,6 +143,50 @@ def test_the_reader_chooses_and_sorts(board, study):
     choose(board, missing="skip datasets")
     assert "the same 1 of the 8 datasets" in board.inner_text("#scope")
     assert "RUS" in column(board, 2)
+
+
+def test_only_the_entries_shown_decide_the_folds(board, study):
+    whole = study.scores.query("method == 'br'").groupby("dataset")["f1"].mean().mean()
+    choose(board, metric="F1", datasets="all (8)")
+    assert scores_shown(board)["BR"] != pytest.approx(whole, abs=6e-4)
+    for labels in ({"family": "BR"}, {"family": "all", "missing": "skip entries, also for folds"}):
+        choose(board, **labels)
+        assert scores_shown(board)["BR"] == pytest.approx(whole, abs=6e-4)
+        assert "folds count" not in board.inner_text("#scope")
+    assert "Search (Linear): scores on 8 of 8 datasets, but" in board.text_content("#left-out")
+
+
+def test_a_view_is_a_link_and_its_rows_download(board):
+    choose(board, metric="Macro-F1", classifier="Linear")
+    board.get_by_text("Tick datasets").click()
+    board.get_by_role("checkbox", name=ON[0]).check()
+    before = board.inner_text("#ranking")
+    board.get_by_role("button", name="Method").click()
+    view = board.inner_text("#ranking")
+    board.reload()
+    board.wait_for_selector("#plot[data-drawn]")
+    assert board.inner_text("#ranking") == view != before
+    board.go_back()
+    expect(board.locator("#ranking")).to_have_text(before, use_inner_text=True)
+    choose(board, classifier="all")
+    with board.expect_download() as saved:
+        board.get_by_role("button", name="Download").click()
+    rows = pd.read_csv(saved.value.path())
+    assert list(rows["Method"]) == column(board, 2)
+    assert list(rows["Macro-F1"]) == pytest.approx(list(map(float, column(board, 3))), abs=6e-4)
+
+
+def test_a_place_has_a_range_and_a_new_metric_puts_the_best_first(board):
+    likely = dict(zip(column(board, 2), column(board, 7), strict=True))
+    assert likely[NAME] == "1"
+    assert "–" in likely["RUS"] + likely["ML-kNN"]
+    board.get_by_role("button", name="Mean of").click()
+    choose(board, metric="Hamming loss")
+    assert column(board, 3) == sorted(column(board, 3))
+    choose(board, datasets=ON[0])
+    board.get_by_text("Tick datasets").click()
+    board.get_by_role("checkbox", name=ON[0]).uncheck()
+    assert board.inner_text("#scope") == "No dataset is ticked."
 
 
 def test_a_mark_says_what_it_is_as_text_to_a_mouse_and_on_a_phone(board):
@@ -160,7 +204,7 @@ def test_a_mark_says_what_it_is_as_text_to_a_mouse_and_on_a_phone(board):
 
 def test_pages_fit_a_phone_and_an_old_link_leads_to_its_item(page, site):
     page.set_viewport_size(PHONE)
-    for file in ("index.html", "verdicts.html", "methods.html", "provenance.html"):
+    for file in ("index.html", "verdicts.html", "methods.html", "terms.html", "provenance.html"):
         page.goto(f"{site}/{file}")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], file
     page.goto(f"{site}/index.html#verdicts_checks", wait_until="commit")

@@ -81,7 +81,7 @@ def test_budgets_are_merged_only_where_they_agree():
 
 def test_a_single_page_shows_made_outputs_as_text(built):
     study = load_study(built.parent / "scores")
-    items = {name: make(study, name) for name in ("all_size", "all_means", "beyond_scores")}
+    items = {name: make(study, name) for name in ("all_size", "all_means", "beyond_means")}
     page = single_page("<b>Mine", "a & b", items)
     assert all(text in page for text in ("&lt;b&gt;Mine", "a &amp; b", "<img", "Not available"))
     assert "_<script" not in page

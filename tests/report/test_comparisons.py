@@ -119,8 +119,8 @@ def test_a_level_with_fewer_folds_cuts_the_curve_to_them(study):
 
 def test_label_noise_warns_and_repeats_are_stated(study):
     noisy = configured(study, label_noise=0.1, repeats=5, folds=2)
-    assert "Label noise of 10%" in make(noisy, "print_f1").warning
-    assert not make(configured(study, label_noise=0), "print_f1").warning
+    assert "Label noise of 10%" in make(noisy, "print_differences").warning
+    assert not make(configured(study, label_noise=0), "print_differences").warning
     assert notes.protocol(noisy).startswith("5 repeats of 2-fold cross-validation, with")
 
 

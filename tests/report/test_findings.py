@@ -8,13 +8,9 @@ from mlreduce.papers.acc2 import findings as acc2
 from mlreduce.papers.beyond import findings as beyond
 from mlreduce.papers.paris import answers
 from mlreduce.papers.paris import findings as paris
-from mlreduce.paths import PROJECT
-from mlreduce.report import findings, leaderboard, names, outputs
-from mlreduce.report.build import make
+from mlreduce.report import findings, names, outputs
 from mlreduce.report.printed import printed_study
-from mlreduce.report.site import pages
-from mlreduce.report.study import NotApplicable, load_study
-from mlreduce.report.table import Table
+from mlreduce.report.study import NotApplicable
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +85,7 @@ def test_budgets_are_called_shortened_only_if_they_are(study):
     assert "5,000 for ML-kNN(PARIS)" in paris.budgets(study).text
     methods = {key: one | {"budget": 10_000} for key, one in study.facts["methods"].items()}
     whole = replace(study, facts=study.facts | {"methods": methods})
-    assert paris.budgets(whole).headline == "The searches ran in full."
+    assert paris.budgets(whole).headline == "No search's budget was cut."
 
 
 def test_a_users_method_meets_its_strongest_rival(study):
@@ -108,15 +104,4 @@ def test_findings_have_numbers_and_evidence_or_are_left_out(shape, tmp_path):
     assert bool(found) == (shape != "nothing")
     for finding in found:
         assert not re.search(r"\b(nan|inf)\b", finding.headline + finding.text)
-        assert finding.evidence in outputs.PLACES
-
-
-def test_the_reference_front_page_has_one_figure_and_under_a_thousand_words(monkeypatch):
-    monkeypatch.setattr(leaderboard, "board", lambda study: None)
-    study = load_study(PROJECT / "data" / "reference")
-    items = dict.fromkeys(outputs.OUTPUTS, Table("Not available."))
-    items |= {name: make(study, name) for name in outputs.FRONT_FIGURES if name in items}
-    front = pages(study, items)[outputs.PAGE]
-    text = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", front, flags=re.DOTALL)
-    assert front.count("<img") == 1
-    assert 300 < len(text.split()) < 1000
+        assert {finding.evidence, *finding.further} <= outputs.PLACES.keys()

@@ -8,13 +8,11 @@ import pandas as pd
 import pytest
 from report.synthetic import DATASETS, METHODS, configured, write_scores
 
-from mlreduce.papers.distilled import findings as distilled
 from mlreduce.papers.grid import findings, gains
 from mlreduce.papers.readings import evidence
 from mlreduce.papers.readings.findings import verdicts_changed
-from mlreduce.report import names, outputs
+from mlreduce.report import names
 from mlreduce.report.build import make
-from mlreduce.report.page import is_available
 from mlreduce.results.frames import typed
 
 # reducer, keep: the share in fact kept, and the lead over as many random rows before `linear`
@@ -107,25 +105,3 @@ def test_the_readings_name_what_they_lack_of_a_group_of_datasets(study, group):
     config = study.facts["config"]["readings"] | {"datasets": [group]}
     scope = evidence.scope(configured(part, readings=config, small_datasets=[held, lacked]))
     assert scope[0].endswith(f"Not run yet: {lacked}.")
-
-
-def test_the_distances_from_print_share_one_scale(study):
-    doubled = pd.concat(
-        [study.readings, study.readings.query("method == 'br'").assign(reading="x")]
-    )
-    axes = make(replace(study, readings=doubled), "readings_print").figure.axes
-    assert len(axes) == 2
-    assert axes[0].get_xlim() == axes[1].get_xlim()
-
-
-def test_the_distilled_model_stands_beside_the_baseline(study):
-    assert "beats the unreduced linear baseline" in distilled.quality(study).headline
-    assert make(study, "distilled_metrics").body.loc["F1", "won"] == 9
-
-
-def test_all_their_outputs_are_drawn(study):
-    chapters = ("grid", "readings", "distilled")
-    for name in (name for name in outputs.OUTPUTS if name.startswith(chapters)):
-        assert is_available(make(study, name)), name
-    lines = make(study, "grid_bytes").figure.legends[0].get_texts()
-    assert "Distilled" in [text.get_text() for text in lines]

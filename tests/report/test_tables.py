@@ -107,5 +107,5 @@ def test_the_ablation_keeps_development_datasets_apart(study):
 def test_a_baseline_stands_beside_the_compact_model(study):
     effects = make(study, "beyond_ablation").body.loc["Against Linear: Compact ML-kNN − Linear"]
     assert effects.loc["all", "effect"] == pytest.approx(-0.05, abs=0.01)
-    assert list(make(study, "beyond_scores").body)[:2] == ["Compact ML-kNN", "Linear"]
+    assert {"Compact ML-kNN", "Linear"} <= set(make(study, "beyond_means").body.index)
     assert "Linear" in make(study, "all_means").body.index

@@ -63,6 +63,16 @@ def keys(citation: str) -> list[str]:
     return list(_entries(citation))
 
 
+def as_text(citation: str) -> list[str]:
+    """Our entries as a list of references would print them. Any other citation stays as it is."""
+    from pybtex.database import parse_string
+    from pybtex.style.formatting.plain import Style
+
+    ours = parse_string("\n".join(_ours(citation).values()), "bibtex")
+    lines = [entry.text.render_as("text") for entry in Style().format_bibliography(ours)]
+    return lines or [citation] * bool(citation)
+
+
 def dataset_citation(name: str) -> str:
     """The citation of a catalogued dataset, or "" for own and generated data."""
     entry = catalogue().get(name)

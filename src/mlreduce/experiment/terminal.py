@@ -13,13 +13,17 @@ from mlreduce.experiment.jobs import Job
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
 # A file or a pipe gets so many lines in place of the bar.
 _LINES = 5
+REPORT, _REPORT_SECONDS = "report", 60
 
 
 class Progress:
     """A bar over the jobs' estimated seconds, so that one large dataset does not stall it."""
 
-    def __init__(self, jobs: Iterable[Job], shown: bool = True) -> None:
+    def __init__(self, jobs: Iterable[Job], shown: bool = True, report: bool = False) -> None:
         self._seconds = {job.key: job_seconds(job) for job in jobs}
+        if report and self._seconds:
+            # In a long study the report is too small a share to show, and the bar would read 100%.
+            self._seconds[REPORT] = max(_REPORT_SECONDS, 0.01 * sum(self._seconds.values()))
         self._done: set[str] = set()
         self._total, self._lines, self._turn = sum(self._seconds.values()), 0, threading.Lock()
         self._shown = shown and bool(self._seconds)

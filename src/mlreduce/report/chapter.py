@@ -45,6 +45,7 @@ class Chapter:
     introduction, link: the paper in one sentence, and its address.
     remarks: by method, what to say of it after its label, wherever it appears in this chapter.
     page: its page's file name without .html; by default the package's. Chapters may share one.
+    question: what the front page asks of it. `ANSWERS` in its findings are tried in turn.
     title: its page's short title; by default the heading of its first section.
     """
 
@@ -58,6 +59,7 @@ class Chapter:
     outputs: list[Output] = field(default_factory=list, repr=False)
     page: str = ""
     title: str = ""
+    question: str = ""
 
     @property
     def file(self) -> str:

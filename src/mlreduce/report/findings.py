@@ -24,11 +24,12 @@ _UNCLEAR = "does not clearly differ from"
 
 
 class Finding(NamedTuple):
-    """An answer in a sentence, its numbers in one or two more, and the output that shows them."""
+    """An answer in a sentence, its numbers in one or two more, and the outputs that show them."""
 
     headline: str
     text: str
     evidence: str
+    further: Sequence[str] = ()
 
 
 Finder = Callable[[Study], Finding]
@@ -46,6 +47,12 @@ def found(study: Study, finders: Iterable[Finder]) -> list[Finding]:
 def of_chapter(study: Study, chapter: Chapter) -> list[Finding]:
     module = chapter.module("findings")
     return found(shared_view(study).seen_by(chapter), module.FINDINGS) if module else []
+
+
+def answer(study: Study, chapter: Chapter) -> Finding | None:
+    """The first of the chapter's answers to its question that the study has scores for."""
+    finders = getattr(chapter.module("findings"), "ANSWERS", [])
+    return next(iter(found(shared_view(study).seen_by(chapter), finders)), None)
 
 
 def by_sign(effect: Effect, above: str, below: str, unclear: str) -> str:

@@ -1,12 +1,9 @@
 """Outputs on our own methods, which lead with the data that had no part in development."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mlreduce import stats
 from mlreduce.report import pairings
-from mlreduce.report.figures.intervals import comparisons
-from mlreduce.report.figures.style import Plot
 from mlreduce.report.pairings import Compared
 from mlreduce.report.study import Study
 from mlreduce.report.table import Table, from_records
@@ -65,15 +62,3 @@ def effects_by_group(study: Study, pairs: Sequence[pairings.Pairing]) -> Table:
     scope = _scope(study, groups)
     body = from_records(records, "comparison", "on").drop(columns="metric")
     return effects_table(f"In the mean of the three F1s. {EFFECT}", body, scope)
-
-
-def intervals_by_group(study: Study, pairs: Sequence[pairings.Pairing]) -> Plot:
-    groups = _by_group(study, pairs)
-    by_panel = {
-        group.capitalize() + " datasets" * (group != _NEW): found
-        for group, found in groups.items()
-        if group != "all"
-    }
-    return replace(
-        comparisons(study, by_panel, "difference in mean F1"), notes=_scope(study, groups)
-    )

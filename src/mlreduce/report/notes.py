@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+import pandas as pd
+
 from mlreduce.report import folds, names
 from mlreduce.report.study import Study
 
@@ -21,6 +23,10 @@ def origin(study: Study) -> str:
     return source
 
 
+def _grid_folds(study: Study) -> pd.Series:
+    return study.grid.groupby(["dataset", "reducer"])["fold"].nunique()
+
+
 def protocol(study: Study) -> str:
     config = study.facts["config"]
     if "folds" not in config:
@@ -28,8 +34,13 @@ def protocol(study: Study) -> str:
     repeats = config.get("repeats", 1)
     text = f"{config['folds']}-fold cross-validation"
     text = f"{repeats} repeats of {text}" if repeats > 1 else text
+    held = pd.concat(
+        [study.scores.groupby(["dataset", "method"])["fold"].nunique(), _grid_folds(study)]
+    )
     if noise := config.get("label_noise"):
         text += f", with the labelsets of {100 * noise:g}% of the training rows swapped in pairs"
+    if len(fewer := held[held < study.planned_folds]):
+        text += f". Some results have only {folds.span(fewer)} of the folds"
     return f"{text}."
 
 
@@ -47,10 +58,14 @@ def coverage(study: Study, datasets: Iterable[str]) -> list[str]:
     wanted = {"the study's": planned, "the paper's": of_paper}
     if planned == of_paper:
         wanted = {"the study's and the paper's": planned}
+    development = set(study.facts["development_datasets"]) - set(study.facts["missing_datasets"])
+    apart = development & planned if held and not held & development else set()
     name_held = 0 < len(held) < len((planned | of_paper) - held)
     sentences = [names.counted(len(held), "dataset") + (f": {listed(held)}" if name_held else "")]
+    if apart:
+        sentences.append(f"Leaves out the {names.counted(len(apart), 'development dataset')}")
     for whose, group in wanted.items():
-        if lacked := group - held:
+        if lacked := group - held - apart:
             implied = (name_held or lacked == group) and len(lacked) > _ALWAYS_NAMED
             which = "" if implied else f": {listed(lacked)}"
             sentences.append(f"Lacks {len(lacked)} of {whose} {len(group)}{which}")

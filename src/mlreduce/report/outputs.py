@@ -10,8 +10,9 @@ from mlreduce import papers
 from mlreduce.report.chapter import SUFFIXES, Chapter
 
 PAGE, LEADERBOARD, PROVENANCE = "index.html", "leaderboard.html", "provenance.html"
+TERMS = "terms.html"
 # The front page shows the first of these that the study can give.
-FRONT_FIGURES = ("grid_bytes", "all_size")
+FRONT_FIGURES = ("coreset_overview", "all_size")
 
 _VERDICTS = Chapter("", place=0, sections={"verdicts": "Verdicts"}, page="verdicts")
 _VERDICTS.table("verdicts_claims", "Verdicts on the claims", "claims:claims")
@@ -22,7 +23,6 @@ _ALL.figure("all_size", "Quality against size", "sizes:against_quality")
 _ALL.table("all_summary", "Budgets, times and sizes", "all_methods:summary")
 _ALL.table("all_means", "Means of every metric", "all_methods:means")
 _ALL.table("all_tests", "Ranks and Holm's test", "all_methods:tests")
-_ALL.figure("all_nemenyi", "Nemenyi's test of all methods", "ranks:all_methods")
 
 _PAPERS = [
     import_module(f"{folder.name}.outputs").CHAPTER
@@ -37,7 +37,7 @@ OUTPUTS = {output.name: output for chapter in CHAPTERS for output in chapter.out
 PAGES = {PAGE: "Findings", LEADERBOARD: "Leaderboard"}
 for _chapter in CHAPTERS:
     PAGES.setdefault(_chapter.file, _chapter.title or next(iter(_chapter.sections.values())))
-PAGES[PROVENANCE] = "Provenance"
+PAGES |= {TERMS: "Terms", PROVENANCE: "Provenance"}
 # The page of each anchor. A section that several pages have is looked for on the first.
 PLACES = {
     **{output.section: output.chapter.file for output in reversed(OUTPUTS.values())},

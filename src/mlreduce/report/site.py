@@ -5,8 +5,10 @@ from collections import Counter
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from mlreduce.report import findings, leaderboard, names, notes, outputs, verdicts
+from mlreduce import citations
+from mlreduce.report import findings, leaderboard, names, notes, outputs, terms, verdicts
 from mlreduce.report.claims import CLAIMS, outcomes
 from mlreduce.report.outputs import CHAPTERS, LEADERBOARD, OUTPUTS, PAGE
 from mlreduce.report.page import Items, is_available, render
@@ -40,7 +42,7 @@ def _effect_text(outcome: verdicts.Outcome) -> str:
     return f"{with_interval(effect)} on {datasets}; claimed {outcome.check.claimed}."
 
 
-def _claims(study: Study) -> list[dict[str, str]]:
+def _claims(study: Study) -> list[dict[str, Any]]:
     rows = []
     for claim in CLAIMS:
         checks = outcomes(study)[claim.key]
@@ -55,6 +57,8 @@ def _claims(study: Study) -> list[dict[str, str]]:
                 "check": weakest.check.what,
                 "effect": _effect_text(weakest),
                 "remark": weakest.remark,
+                "evidence": claim.evidence,
+                "cause": claim.cause,
             }
         )
     return rows
@@ -81,6 +85,7 @@ def pages(study: Study, items: Items) -> dict[str, str]:
         pages=outputs.PAGES,
         places=outputs.PLACES,
         sections=outputs.SECTIONS,
+        titles={name: output.title for name, output in OUTPUTS.items()},
         findings={chapter: findings.of_chapter(study, chapter) for chapter in CHAPTERS},
         own_findings=findings.of_own_methods(study),
         own_methods=list(map(study.label, study.methods("own"))),
@@ -96,5 +101,8 @@ def pages(study: Study, items: Items) -> dict[str, str]:
     board, library = leaderboard.board(study), _bokeh()
     drawn[LEADERBOARD] = draw(LEADERBOARD, {}, here=LEADERBOARD, board=board, library=library)
     drawn[outputs.PROVENANCE] = draw("provenance.html", {}, here=outputs.PROVENANCE)
-    drawn[PAGE] = draw("front.html", _front_figure(items), here=PAGE)
+    about = {"glossary": terms.glossary(study), "bibtex": citations.bibtex([citations.SOFTWARE])}
+    drawn[outputs.TERMS] = draw(outputs.TERMS, {}, here=outputs.TERMS, **about)
+    answers = {one: found for one in CHAPTERS if (found := findings.answer(study, one))}
+    drawn[PAGE] = draw("front.html", _front_figure(items), here=PAGE, answers=answers)
     return drawn

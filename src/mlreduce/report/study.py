@@ -78,6 +78,8 @@ class Study:
     grid: pd.DataFrame = field(default_factory=lambda: typed(pd.DataFrame(), "grid"))
     readings: pd.DataFrame = field(default_factory=lambda: typed(pd.DataFrame(), "readings"))
     experiments: dict[str, pd.DataFrame] = field(default_factory=dict)
+    # Which point each table means by a name; empty where the scores come from no points.
+    entries: Sequence[dict[str, str]] = ()
     submissions: Sequence[dict[str, Any]] = ()
     _views: dict[Chapter, "Study"] = field(default_factory=dict, init=False, repr=False)
     _matrices: dict[str, pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
@@ -211,4 +213,10 @@ def load_study(folder: Path) -> Study:
     config, tables = found.facts["config"], {name: read_frame(found, name) for name in COLUMNS}
     experiments = {name: read_frame(found, name) for name in config.get("experiments", {})}
     submissions = submissions_in(found.path, config)
-    return Study(found.facts, experiments=experiments, submissions=submissions, **tables)  # type: ignore[arg-type]
+    return Study(
+        found.facts,
+        **tables,
+        experiments=experiments,
+        entries=found.rows("entries"),
+        submissions=submissions,
+    )  # type: ignore[arg-type]

@@ -79,13 +79,19 @@ class Check:
 
 
 class Claim(NamedTuple):
-    """`readings` gives, by name, the studies in which an open choice is made otherwise."""
+    """`readings` gives, by name, the studies in which an open choice is made otherwise.
+
+    `evidence` is the output with its scores. `cause` says what its verdict may turn on, and names
+    the output that looks into that.
+    """
 
     key: str
     statement: str
     test: str
     checks: Sequence[Check]
     readings: Callable[[Study], Mapping[str, Study]] | None = None
+    evidence: str = "verdicts_checks"
+    cause: tuple[str, str] | None = None
 
 
 class Outcome(NamedTuple):

@@ -10,7 +10,7 @@ from snakemake import benchmark
 
 from mlreduce import paths
 from mlreduce.errors import plain_messages
-from mlreduce.experiment.terminal import Progress, say
+from mlreduce.experiment.terminal import REPORT, Progress, say
 from mlreduce.files import require_replaceable
 from mlreduce.migrations.folders import adopt_report, carry_on
 from mlreduce.report import outputs
@@ -68,7 +68,9 @@ class Run:
                 self._has_lock = True
             if self.graph.runs_the_study:
                 carry_on(self.plan.store, self.plan.config, self.plan.sources.values())
-                self._progress = Progress(j for j in self.plan.jobs if not self.plan.is_finished(j))
+                waiting = (job for job in self.plan.jobs if not self.plan.is_finished(job))
+                draws = any(job.name == "draw_report" for job in workflow.dag.needrun_jobs())
+                self._progress = Progress(waiting, report=draws)
             # Snakemake deletes a job's outputs before it starts, whoever wrote them.
             for job in workflow.dag.needrun_jobs():
                 if job.name in ("collect_scores", "draw_report", "run_notebook", "printed"):
@@ -128,6 +130,7 @@ class Run:
         return f"The scores are in {scores.resolve()}"
 
     def succeed(self) -> None:
+        self._progress.finished(REPORT)
         self._progress.close()
         if self.graph.runs_the_study:
             _say_last(self._where_to_look())

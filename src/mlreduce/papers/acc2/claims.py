@@ -55,6 +55,8 @@ def _claims() -> list[Claim]:
             "ACC2 beats IG and RF in 80% of cases.",
             SHARE,
             [Check("Share of datasets × metrics that it leads under BR", rows_led, four_in_five)],
+            evidence="acc2_wins",
+            cause=("where our scores differ from print", "print_acc2"),
         ),
     ]
     for letter, (kind, (*rivals, acc2)) in zip("ab", sets.TRIPLES.items(), strict=True):
@@ -68,7 +70,10 @@ def _claims() -> list[Claim]:
             for metric in sets.FIVE_METRICS
         ]
         statement = f"Under {kind.upper()}, ACC2 is better than IG and RF in all five metrics."
-        claims.append(Claim(f"ACC2 2{letter}", statement, PAIRED, checks))
+        cause = ("the classifier and the percentage kept", "acc2_classifiers")
+        claims.append(
+            Claim(f"ACC2 2{letter}", statement, PAIRED, checks, None, "acc2_by_dataset", cause)
+        )
     return claims
 
 

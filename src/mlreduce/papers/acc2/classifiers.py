@@ -12,6 +12,7 @@ from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import Table, best_in_rows, from_records, with_interval
 
 ACC2, RANDOM = "acc2-br", "random-ranking"
+QUOTED = (ACC2, "ig-br", RANDOM)
 _METRICS = ("f1_micro", *names.BESIDE_F1)
 _SHOWN = [*sets.RANKERS, RANDOM, contests.ALL_FEATURES]
 
@@ -61,10 +62,15 @@ def table(study: Study) -> Table:
         for rival in (one for one in (RANDOM, "ig-br") if one in scores):
             lead = with_interval(stats.shift(scores[rival], scores[ACC2]))
             record[f"lead over {labels.get(rival, rival)}"] = lead
+        for metric in names.BESIDE_F1:
+            beside = means(study, metric).loc[classifier, percent].mean()
+            shown = (f"{beside[one]:.3f}" for one in QUOTED if one in beside)
+            record[names.title(metric)] = " / ".join(shown)
         records.append(record)
     body = from_records(records, "then", "% kept")
     caption = (
         "Micro-F1, as means over datasets; the best of each row is bold. The leads are ACC2-BR's, "
-        "with 95% intervals that are not corrected for their number."
+        "with 95% intervals that are not corrected for their number. The last two columns are "
+        "those of ACC2-BR / IG-BR / a random ranking."
     )
     return Table(caption, body, _scope(study), ".3f", best=best_in_rows(body.select_dtypes(float)))

@@ -7,6 +7,7 @@ from mlreduce.papers.acc2.classifiers import ACC2, RANDOM
 from mlreduce.report import names
 from mlreduce.report.findings import (
     Finding,
+    by_sign,
     claims_tally,
     in_that_order,
     joined,
@@ -27,7 +28,7 @@ def claims(study: Study) -> Finding:
         f"cases{interval} on {names.counted(share.n, 'dataset')}. The paper claims 80%. "
         f"Counting a dataset and a metric as one case gives {rows_led(study).effect.estimate:.0%}."
     )
-    return Finding(headline, text, "verdicts")
+    return Finding(headline, text, "acc2_wins", ["verdicts"])
 
 
 def controls(study: Study) -> Finding:
@@ -55,7 +56,7 @@ def by_percentage(study: Study) -> Finding:
         at = f"{joined(clear)}%" if clear else "no percentage"
         said.append(f"before {study.label(str(classifier))} at {at}")
     place = scores.index.unique("classifier")[-1], scores.index.unique("percent").min()
-    shown = [one for one in (ACC2, "ig-br", RANDOM) if one in scores]
+    shown = [one for one in classifiers.QUOTED if one in scores]
     means = {
         metric: classifiers.means(study, metric).loc[place[0]].loc[place[1]][shown].mean()
         for metric in ("f1_micro", *names.BESIDE_F1)
@@ -70,4 +71,20 @@ def by_percentage(study: Study) -> Finding:
     return Finding(headline, text, "acc2_percentages")
 
 
+def in_short(study: Study) -> Finding:
+    share = rows_led(study).effect
+    headline = by_sign(
+        share._replace(low=share.low - 0.8, high=share.high - 0.8),
+        "Yes, as often as its paper says.",
+        "Not as its paper says.",
+        "The scores cannot tell.",
+    )
+    text = (
+        f"Before ML-kNN it beats or ties information gain and ReliefF in {share.estimate:.0%} of "
+        f"cases on {names.counted(share.n, 'dataset')}, by the kindest count. It claims 80%."
+    )
+    return Finding(headline, text, "acc2_wins")
+
+
+ANSWERS = [in_short, claims]
 FINDINGS = [claims, by_percentage, controls]

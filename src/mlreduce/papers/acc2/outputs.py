@@ -13,6 +13,7 @@ CHAPTER = Chapter(
     sections={"acc2": "The ACC2 paper"},
     notebooks={"4_acc2": "The ACC2 study"},
     introduction="ACC2 (Asim, Rehman and Shoaib) ranks features.",
+    question="Does ACC2 work?",
     link="https://doi.org/10.14569/IJACSA.2017.081048",
 )
 
@@ -41,6 +42,7 @@ def _add_outputs() -> None:
         _table(number, f"{dataset}_wins", "Shares of wins", ".tables:wins", dataset)
     CHAPTER.figure("acc2_curves_holdout", "The rankers on the hold-out", ".figures:holdout")
     CHAPTER.figure("acc2_curves_cv", "The rankers by cross-validation", ".figures:cross_validation")
+    CHAPTER.table("acc2_wins", "How often ACC2 is best", ".tables:shares_won")
     CHAPTER.table("acc2_by_dataset", "The rankers by dataset", ".tables:across_datasets")
     CHAPTER.table("acc2_ranks", "Mean ranks of the rankers", ".tables:ranks")
     CHAPTER.figure("acc2_nemenyi", "Nemenyi's test of the rankers", ".figures:nemenyi")

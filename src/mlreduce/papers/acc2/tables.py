@@ -7,7 +7,7 @@ import pandas as pd
 import mlreduce
 from mlreduce import stats
 from mlreduce.papers.acc2 import contests, sets
-from mlreduce.papers.acc2.claims import ranker_lead
+from mlreduce.papers.acc2.claims import contests_won, ranker_lead, rows_led
 from mlreduce.papers.acc2.printed import published_by_ranker
 from mlreduce.report import names, notes
 from mlreduce.report.printed import published
@@ -115,6 +115,21 @@ def wins(study: Study, place: str) -> Table:
     labels = contests.ranker_labels(study)
     body, best = body.rename(columns=labels), best.rename(columns=labels)
     return Table(caption, body, remarks, ".1f", best=best)
+
+
+def shares_won(study: Study) -> Table:
+    counts = {
+        "each dataset, metric and percentage, under BR and LP": contests_won(study),
+        "each dataset and metric, under BR": rows_led(study),
+    }
+    body = pd.DataFrame([one.effect for one in counts.values()], pd.Index(counts, name="a case is"))
+    body = body.rename(columns={"estimate": "share", "n": "datasets"}).drop(columns="p")
+    caption = (
+        "The share of cases in which ACC2 is best or tied, against information gain and ReliefF "
+        "before ML-kNN, with its 95% interval. The paper claims 80%."
+    )
+    scope = contests.scope(study, contests.verdict_protocol(study), rows_led(study).datasets)
+    return Table(caption, body, scope, ".1%", {"datasets": COUNT})
 
 
 def across_datasets(study: Study) -> Table:

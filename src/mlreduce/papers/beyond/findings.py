@@ -32,7 +32,7 @@ def quality(study: Study) -> Finding:
     with suppress(NotApplicable):
         removed = leading_scores(study, study.means("row_reduction", [_COMPACT]))[0]
         text += f" It keeps {1 - removed[_COMPACT].mean():.0%} of the rows."
-    return Finding(f"The compact model {headline}.", text, "beyond_ablation")
+    return Finding(f"The compact model {headline}.", text, "beyond_means", ["beyond_ablation"])
 
 
 def choice_of_rows(study: Study) -> Finding:

@@ -1,11 +1,12 @@
 """What the coreset keeps, whom it beats, and whom else it serves."""
 
+from mlreduce import stats
 from mlreduce.papers.coreset import equal_bytes, tables
 from mlreduce.papers.coreset.equal_bytes import CORESET, LINEAR
 from mlreduce.papers.grid import lines
 from mlreduce.report import names
 from mlreduce.report.figures import size_curves
-from mlreduce.report.findings import Finding, in_that_order, joined
+from mlreduce.report.findings import Finding, by_sign, in_that_order, joined
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.results.tables import UNREDUCED
 
@@ -30,7 +31,7 @@ def a_tenth(study: Study) -> Finding:
         text += f" On {len(families)} new families it keeps {share:.0%}."
     share = ours / (whole or 1)
     headline = f"A tenth of the bytes, spent on rows and features, keeps {share:.0%} of the F1."
-    return Finding(headline, text, "coreset_shares")
+    return Finding(headline, text, "coreset_means", ["coreset_shares"])
 
 
 def against_rivals(study: Study) -> Finding:
@@ -62,4 +63,20 @@ def other_learners(study: Study) -> Finding:
     )
 
 
+def in_short(study: Study) -> Finding:
+    quality, (_, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
+    if _OURS not in quality or _RANDOM not in quality:
+        raise NotApplicable("The grid lacks the coreset or random rows at a tenth.")
+    ours, random = quality[[_OURS, _RANDOM]].mean() / (quality[_ALL].mean() or 1)
+    advice = by_sign(
+        stats.shift(quality[_RANDOM], quality[_OURS]), "our coreset", "random rows", "random rows"
+    )
+    text = (
+        f"In a tenth of the bytes, the coreset keeps {ours:.0%} of that model's mean F1, and a "
+        f"random tenth of the rows {random:.0%}. That is on {on}."
+    )
+    return Finding(f"To shrink the data of a linear model, {advice}.", text, "coreset_means")
+
+
+ANSWERS = [in_short]
 FINDINGS = [a_tenth, against_rivals, other_learners]

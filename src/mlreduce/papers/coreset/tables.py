@@ -81,7 +81,7 @@ def learners(study: Study) -> Table:
         records.append(
             {"noise": f"{float(noise):.0%}", "then": study.label(classifier)}
             | {"reducer": study.label(method), "its F1": ours.mean(), "random rows": theirs.mean()}
-            | {"won": test.wins, "lost": test.losses}
+            | {"mean gain": (ours - theirs).mean(), "won": test.wins, "lost": test.losses}
             | {"lead": with_interval(stats.shift(theirs, ours)), "Holm p": test.p}
         )
     body = from_records(records, "noise", "then", "reducer")
@@ -93,5 +93,5 @@ def learners(study: Study) -> Table:
     )
     rows = study.experiment("transfer").query("dataset in @scores.index")
     held = pd.MultiIndex.from_frame(rows[["dataset", "fold"]]).unique()
-    specs = {"won": COUNT, "lost": COUNT, "Holm p": P_VALUE}
+    specs = {"mean gain": SIGNED, "won": COUNT, "lost": COUNT, "Holm p": P_VALUE}
     return Table(caption, body, size_curves.scope(study, held), ".3f", specs)

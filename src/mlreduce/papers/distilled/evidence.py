@@ -7,13 +7,11 @@ import pandas as pd
 from mlreduce import stats
 from mlreduce.metrics import METRICS
 from mlreduce.report import names, notes
-from mlreduce.report.figures.style import Plot
 from mlreduce.report.findings import leading_scores
 from mlreduce.report.held_out import (
     dataset_groups,
     development_note,
     effects_by_group,
-    intervals_by_group,
 )
 from mlreduce.report.study import Study, possible
 from mlreduce.report.table import COUNT, Table, best_in_rows, from_records, with_interval
@@ -28,10 +26,6 @@ _PAIRS = (
     ("What the weights add", TENTH, PARTS[0]),
     ("What the rows add", TENTH, PARTS[1]),
 )
-
-
-def intervals(study: Study) -> Plot:
-    return intervals_by_group(study, _PAIRS)
 
 
 def ablation(study: Study) -> Table:

@@ -9,8 +9,7 @@ CHAPTER = Chapter(
     sections={"distilled": "The distilled model"},
     introduction="Our distilled model spends a budget of bytes on word weights and on kept rows.",
 )
-_table, _figure = CHAPTER.table, CHAPTER.figure
-_figure("distilled_intervals", "Against its rivals and its parts", ".evidence:intervals")
+_table = CHAPTER.table
 _table("distilled_metrics", "Every metric, beside the linear baseline", ".evidence:metrics")
 _table("distilled_ablation", "Ablation of the distilled model", ".evidence:ablation")
 _table("distilled_scores", "The distilled model by dataset", ".evidence:scores")

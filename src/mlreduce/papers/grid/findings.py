@@ -3,13 +3,12 @@
 import pandas as pd
 
 from mlreduce import stats
-from mlreduce.papers.grid import gains, lines
+from mlreduce.papers.grid import gains, lines, ranks
 from mlreduce.report import names
 from mlreduce.report.figures import size_curves
 from mlreduce.report.findings import Finding, in_that_order, joined
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import with_interval
-from mlreduce.results.tables import UNREDUCED
 from mlreduce.stats import Effect
 
 
@@ -37,27 +36,29 @@ def against_random(study: Study) -> Finding:
         )
     ]
     text = f"On {on}, the largest gains in the mean of the three F1s are {joined(parts)}."
-    return Finding(headline, text if parts else f"This is on {on}.", "grid_gain_intervals")
+    return Finding(
+        headline, text if parts else f"This is on {on}.", "grid_gains", ["grid_gain_intervals"]
+    )
 
 
 def against_all_rows(study: Study) -> Finding:
-    rows, on = lines.leading_rows(study)
-    means = rows.groupby(["classifier", "method", "keep", "dataset"])
-    means = means[["quality", "x", *names.BESIDE_F1]].mean()
-    means = means.groupby(["classifier", "method", "keep"]).mean().reset_index()
-    whole = means[means["method"] == UNREDUCED].nlargest(1, "quality")
-    small = means[means["x"] <= 0.11].nlargest(1, "quality")
-    if whole.empty or small.empty:
-        raise NotApplicable("The grid lacks all rows, or a tenth of them.")
-    top, best = whole.iloc[0], small.iloc[0]
-    share = best["quality"] / top["quality"] if top["quality"] else 1
+    (best, top), on = (
+        (row for _, row in ranks.best_pairs(study).iterrows()),
+        lines.leading_rows(study)[1],
+    )
+    share = best["share"]
     text = (
         f"On {on}, the best pair of that size is {size_curves.label(study, best['method'])} before "
         f"{study.label(best['classifier'])}, with {best['quality']:.3f}. "
         f"{study.label(top['classifier'])} on all rows has {top['quality']:.3f}."
     )
     text += in_that_order({one: [best[one], top[one]] for one in names.BESIDE_F1})
-    return Finding(f"A tenth of the rows keeps at best {share:.0%} of the F1.", text, "grid_rows")
+    return Finding(
+        f"A tenth of the rows keeps at best {share:.0%} of the F1.",
+        text,
+        "grid_best",
+        ["grid_rows"],
+    )
 
 
 def before(classifier: str, study: Study) -> Finding:

@@ -15,5 +15,6 @@ _table, _figure = CHAPTER.table, CHAPTER.figure
 _figure("grid_rows", "Quality against the rows kept", ".curves:against_rows")
 _figure("grid_bytes", "Quality against bytes", ".curves:against_bytes")
 _figure("grid_gain_intervals", "Gains over random rows", ".gains:intervals")
+_table("grid_best", "The best tenth of the rows", ".ranks:best")
 _table("grid_ranks", "Ranks at equal sizes", ".ranks:at_equal_sizes")
 _table("grid_gains", "Every gain over random rows", ".gains:table")

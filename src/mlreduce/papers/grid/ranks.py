@@ -4,14 +4,40 @@ import pandas as pd
 
 from mlreduce import stats
 from mlreduce.papers.grid import lines
-from mlreduce.report import folds
+from mlreduce.report import folds, names
 from mlreduce.report.figures import size_curves
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import Table
-from mlreduce.results.tables import CONTROL_PREFIX
+from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
 
 # Rounding, and empty clusters, leave a reducer a little off the size that it was asked for.
 _SAME_SIZE = (0.9, 1.1)
+
+
+def best_pairs(study: Study) -> pd.DataFrame:
+    """The best reducer and classifier within a tenth of the rows, and the best on all rows."""
+    rows, _ = lines.leading_rows(study)
+    point, measures = ["classifier", "method", "keep"], ["quality", "x", *names.BESIDE_F1]
+    means = rows.groupby([*point, "dataset"])[measures].mean().groupby(point).mean().reset_index()
+    small, whole = means[means["x"] <= 0.1 * _SAME_SIZE[1]], means[means["method"] == UNREDUCED]
+    if whole.empty or small.empty:
+        raise NotApplicable("The grid lacks all rows, or a tenth of them.")
+    both = pd.concat(part.nlargest(1, "quality") for part in (small, whole))
+    return both.assign(share=both["quality"] / (both["quality"].iloc[1] or 1))
+
+
+def best(study: Study) -> Table:
+    both, (rows, on) = best_pairs(study), lines.leading_rows(study)
+    both["classifier"] = both["classifier"].map(study.label)
+    both["method"] = [size_curves.label(study, both["method"].iloc[0]), "All rows"]
+    heads = {one: names.title(one) for one in ("quality", *names.BESIDE_F1)}
+    shares = {"x": "rows kept", "share": "share of the F1"}
+    body = both.drop(columns="keep").set_index(["method", "classifier"])
+    caption = f"Means on {on}. Both pairs are chosen on these very scores."
+    specs = dict.fromkeys(shares.values(), ".1%")
+    return Table(
+        caption, body.rename(columns=heads | shares), lines.scope(study, rows), ".3f", specs
+    )
 
 
 def at_equal_sizes(study: Study) -> Table:

@@ -12,7 +12,7 @@ from mlreduce.report.figures.scatters import square
 from mlreduce.report.figures.style import Plot, legend, look, panels
 from mlreduce.report.printed import agreement, printed_study, require_comparable
 from mlreduce.report.study import NotApplicable, Study, by_name, possible
-from mlreduce.report.table import COUNT, SIGNED, Table, best_in_rows, format_value, from_records
+from mlreduce.report.table import COUNT, SIGNED, Table, format_value, from_records
 from mlreduce.report.tables.by_dataset import with_means
 
 _SPECS = {"datasets": COUNT, "difference": SIGNED, "rank correlation": "+.2f"}
@@ -56,36 +56,17 @@ def summary(study: Study) -> Table:
     return Table(caption, from_records(records, "measure", "method"), scope, ".3f", _SPECS)
 
 
-def differences(study: Study, measure: str) -> Table:
-    both = beside_print(study, measure)
-    matrix = _matrix(both, "difference")
+def differences(study: Study) -> Table:
+    found = shared_measures(study)
+    matrix = _matrix(beside_print(study, "quality"), "difference")
     body, summary_rows = with_means(matrix.rename(columns=study.label))
-    caption = f"{names.heading(measure)}: ours minus printed. The CSV file holds both numbers."
-    scope = notes.scope(study, matrix.index, matrix.columns, metrics=[measure])
-    tidy = both.rename(index=study.label, level="method")
+    caption = (
+        f"{names.heading('quality')}: ours minus printed. The CSV file holds both numbers, in "
+        "each F1 and in reduction."
+    )
+    scope = notes.scope(study, matrix.index, matrix.columns, metrics=list(found))
+    tidy = pd.concat(found, names=["measure"]).rename(index=study.label, level="method")
     return Table(caption, body, scope, SIGNED, summary_rows=summary_rows, tidy=tidy)
-
-
-def method_order(study: Study) -> Table:
-    columns: dict[str, Any] = {}
-    correlations = []
-    for metric in names.F1S:
-        both = beside_print(study, metric)
-        sides = {side: _matrix(both, side).dropna() for side in ("ours", "printed")}
-        shared = sides["ours"]
-        if shared.empty or shared.shape[1] < 2:
-            raise NotApplicable("Ranks need two methods with printed scores on one dataset.")
-        ranks = {side: stats.mean_ranks(scores) for side, scores in sides.items()}
-        columns |= {f"{names.heading(metric)} {side}": ranks[side] for side in ranks}
-        if shared.shape[1] > 2:
-            rho = stats.rank_correlation(*ranks.values())
-            correlations.append(f"{rho:.2f} in {names.title(metric)}")
-    body = pd.DataFrame(columns, index=shared.columns.map(study.label)).rename_axis("method")
-    caption = "Mean ranks on the same datasets; the best is bold."
-    if correlations:
-        caption += f" The two orders have a rank correlation of {', '.join(correlations)}."
-    scope = notes.scope(study, shared.index, shared.columns, sets.ELEVEN)
-    return Table(caption, body, scope, ".2f", best=best_in_rows(body.T, lowest=True).T)
 
 
 def scatter(study: Study) -> Plot:

@@ -150,7 +150,40 @@ def _dataset_claims() -> list[Claim]:
 _READINGS = {"PARIS 1a": distances.readings} | {
     f"PARIS {key}": chains.readings for key in ("1c", "3a", "5a", "5b", "5c")
 }
-CLAIMS = [
-    claim._replace(readings=_READINGS.get(claim.key))
-    for claim in (*_comparison_claims(), *_parameter_claims(), *_dataset_claims())
-]
+_EVIDENCE = {
+    "1": "paris_main_effects",
+    "2": "paris_main_effects",
+    "2e": "paris_selectors_reduction",
+    "3": "paris_table06_pairs_f1",
+    "3c": "paris_main_effects",
+    "4a": "paris_fig02_p_undersampling",
+    "4b": "paris_fig04_alpha",
+    "4c": "paris_fig05_k",
+    "5": "paris_gain_on_ranks",
+    "6": "paris_editing",
+}
+_CHAIN = ("the rows that the chain trains on", "controls_chains")
+_CAUSES = {
+    "1a": ("the distance", "controls_distances"),
+    "1b": ("the joining of blocks", "paris_main_effects"),
+    "1c": _CHAIN,
+    "2": ("how we read the paper", "readings_claims"),
+    "3": ("where our scores differ from print", "print_summary"),
+    "3a": _CHAIN,
+    "4": ("the search's budget", "controls_budget"),
+    "5": ("the families of datasets", "paris_gain_families"),
+    "5c": _CHAIN,
+    "6": ("the dataset", "paris_editing"),
+}
+
+
+def _with_links(claim: Claim) -> Claim:
+    number = claim.key.split()[1]
+    return claim._replace(
+        readings=_READINGS.get(claim.key),
+        evidence=_EVIDENCE.get(number) or _EVIDENCE[number[0]],
+        cause=_CAUSES.get(number) or _CAUSES[number[0]],
+    )
+
+
+CLAIMS = list(map(_with_links, (*_comparison_claims(), *_parameter_claims(), *_dataset_claims())))

@@ -6,7 +6,7 @@ from mlreduce import stats
 from mlreduce.papers.paris import distances, sets
 from mlreduce.papers.paris.claims import CLAIMS
 from mlreduce.papers.paris.main_effects import shifts_by_part
-from mlreduce.report import effects, names
+from mlreduce.report import effects, names, notes
 from mlreduce.report.findings import Finding, beside_f1, by_sign, claims_tally, joined, on_datasets
 from mlreduce.report.study import NotApplicable, Study, possible
 from mlreduce.report.table import with_interval
@@ -26,7 +26,7 @@ def claims(study: Study) -> Finding:
             change = f"{with_interval(lead.effect)}{on_datasets(lead.effect, counted)}"
             parts.append(f"of {study.label(plain)}{under} by {change}")
     text = f"On {names.counted(counted, 'dataset')}, PARIS changes the F1 {joined(parts)}."
-    return Finding(headline, text if parts else "", "verdicts")
+    return Finding(headline, text if parts else "", "verdicts", ["paris_main_effects"])
 
 
 def distance(study: Study) -> Finding:
@@ -47,7 +47,7 @@ def distance(study: Study) -> Finding:
         f"PARIS clearly improves ML-kNN's mean F1 under {clear} of {len(views)} ways to measure "
         "and count neighbours."
     )
-    return Finding(headline, text, "controls_distances")
+    return Finding(headline, text, "controls_distance_means", ["controls_distances"])
 
 
 def _gains_by_blocks(study: Study, plain: str) -> tuple[stats.Effect, stats.Effect]:
@@ -99,7 +99,7 @@ def threshold(study: Study) -> Finding:
         macro = effects.lead(study, PARIS, TUNED, "f1_macro").effect
         text += f", and in macro-F1 {with_interval(macro)}{on_datasets(macro, beyond.n)}"
     text += f".{beside_f1(study, list(scores))}"
-    return Finding(headline, text, "controls_effects")
+    return Finding(headline, text, "controls_means", ["controls_effects"])
 
 
 def price(study: Study) -> Finding:
@@ -115,7 +115,7 @@ def price(study: Study) -> Finding:
         change = f"from {before:.3f} to {after:.3f}{on_datasets(lead, counted)}"
         parts.append(f"{names.title(metric)} {'' if parts else 'goes '}{change}")
     text = f"On {names.counted(counted, 'dataset')}, its mean {joined(parts)}."
-    return Finding(headline, text, "controls_price_means")
+    return Finding(headline, text, "controls_means", ["controls_price_means"])
 
 
 def size(study: Study) -> Finding:
@@ -129,7 +129,7 @@ def size(study: Study) -> Finding:
         f"{names.counted(len(cells), 'dataset')}; {rows.mean():.0%} are dropped for every label, "
         "and so can be deleted."
     )
-    return Finding(headline, text, "controls_row_reduction")
+    return Finding(headline, text, "controls_means", ["controls_row_reduction"])
 
 
 def budgets(study: Study) -> Finding:
@@ -141,7 +141,8 @@ def budgets(study: Study) -> Finding:
     full = f"{names.FULL_BUDGET:,} evaluations a block of rows"
     cut = {form: budget for form, budget in held.items() if budget < names.FULL_BUDGET}
     if not cut:
-        return Finding("The searches ran in full.", f"Each had at least {full}.", "all_summary")
+        text = f"Each had at least {full}. {notes.protocol(study)}"
+        return Finding("No search's budget was cut.", text, "all_summary")
     parts = [
         f"{budget:,} for {joined([study.label(one) for one in cut if cut[one] == budget])}"
         for budget in sorted(set(cut.values()), reverse=True)
@@ -155,4 +156,27 @@ def budgets(study: Study) -> Finding:
     return Finding(f"{which} searches were shortened.", text, evidence)
 
 
+def in_short(study: Study) -> Finding:
+    views = distances.readings(study)
+    clear = [effects.lead(view, PARIS, PLAIN, "quality").effect.low > 0 for view in views.values()]
+    scores = {name: view.complete("quality", [PLAIN, PARIS, TUNED]) for name, view in views.items()}
+    means = {name: one.mean().reindex([PLAIN, PARIS, TUNED]) for name, one in scores.items()}
+    first, best = next(iter(views)), max(views, key=lambda name: means[name][PLAIN])
+    if any(one.isna().any() for one in means.values()):
+        raise NotApplicable("The experiment `distances` lacks a method.")
+    lead = "It lifts" if all(clear) else "Under some distances it lifts"
+    headline = f"{lead} ML-kNN's F1" if any(clear) else "It does not clearly lift ML-kNN's F1"
+    if all(one[TUNED] > one[PARIS] for one in means.values()):
+        headline += f", {'but' if any(clear) else 'and'} one tuned threshold does better"
+    text = " ".join(
+        f"With {name}{' (as in the paper)' * (name == first)}, the mean F1 goes from "
+        f"{means[name][PLAIN]:.3f} to {means[name][PARIS]:.3f}; the threshold gives "
+        f"{means[name][TUNED]:.3f}."
+        for name in dict.fromkeys([first, best])
+    )
+    text += f" That is on {names.counted(len(scores[first]), 'dataset')}."
+    return Finding(f"{headline}.", text, "controls_distance_means")
+
+
+ANSWERS = [in_short, threshold]
 FINDINGS = [claims, distance, blocks, threshold, price, size, budgets]

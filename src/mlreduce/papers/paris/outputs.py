@@ -22,6 +22,7 @@ CHAPTER = Chapter(
     },
     introduction="PARIS (García-Pedrajas and others) selects training rows label by label.",
     link="https://doi.org/10.1016/j.inffus.2023.02.017",
+    question="Does PARIS work?",
     remarks={"rakel-d": "stands for the paper's RAkEL in its tests."},
 )
 
@@ -101,10 +102,7 @@ def _add_regressions() -> None:
 def _add_print() -> None:
     CHAPTER.figure("print_scatter", "Ours against printed", ".against_print:scatter")
     CHAPTER.table("print_summary", "Agreement by method", ".against_print:summary")
-    CHAPTER.table("print_ranks", "The order of the methods", ".against_print:method_order")
-    for measure in names.MEASURES:
-        title = f"Differences in {names.title(measure)}"
-        CHAPTER.table(f"print_{measure}", title, ".against_print:differences", measure)
+    CHAPTER.table("print_differences", "Differences by dataset", ".against_print:differences")
 
 
 def _add_controls() -> None:
@@ -121,7 +119,8 @@ def _add_controls() -> None:
     CHAPTER.table(
         "controls_effects", "Effects of the controls", "effects:by_metric", sets.CONTROLS, names.F1S
     )
-    CHAPTER.table("controls_scores", "The controls by dataset", ".tables:control_scores")
+    beside = ["ml-knn", "ml-knn-paris", "ml-knn-tuned"]
+    CHAPTER.table("controls_means", "PARIS beside a threshold", "by_method:means", beside)
     CHAPTER.figure("controls_price", "The price of the F1 gain", ".price:figure")
     CHAPTER.table("controls_price_means", "The price of the F1 gain, in means", ".price:table")
     CHAPTER.figure("controls_budget", "Quality against the budget", ".curves:budget")

@@ -48,8 +48,3 @@ def cells_and_rows(study: Study) -> Table:
         study, cells.index, cells.columns, sets.PARIS_FORMS, ["reduction", "row_reduction"]
     )
     return Table(caption, body, scope, summary_rows=summary_rows)
-
-
-def control_scores(study: Study) -> Table:
-    controls = list(study.means("quality", study.methods("control")))
-    return score_table(study, "quality", ["ml-knn", "ml-knn-paris", "ml-knn-is", *controls])

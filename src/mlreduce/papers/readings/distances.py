@@ -2,13 +2,10 @@
 
 import pandas as pd
 
-from mlreduce import stats
 from mlreduce.papers.paris.main_effects import fits_one_block
 from mlreduce.papers.paris.sets import PRINTED_METHODS
 from mlreduce.papers.readings.evidence import held_readings, label_of, scope
 from mlreduce.report import names
-from mlreduce.report.figures.intervals import INTERVALS, draw_interval, forest
-from mlreduce.report.figures.style import Plot, look, short
 from mlreduce.report.printed import printed_study, require_comparable
 from mlreduce.report.study import NotApplicable, Study, with_derived
 from mlreduce.report.table import SIGNED, Table, from_records
@@ -53,25 +50,3 @@ def table(study: Study) -> Table:
         "in one piece, and on the rest."
     )
     return Table(caption, from_records(records, "method", "reading"), scope(study), spec=SIGNED)
-
-
-def figure(study: Study) -> Plot:
-    gaps, readings = _gaps(study), held_readings(study)
-    methods = list(dict.fromkeys(method for method, reading in gaps if reading != DEFAULT_READING))
-    if not methods:
-        raise NotApplicable("No method of the printed tables has run under several readings.")
-    labels = [short(label_of(study, reading)) for reading in readings]
-    drawn, axes = forest(list(map(study.label, methods)), labels, 0.15, columns=3)
-    for one in axes[1:]:
-        one.sharex(axes[0])
-    for one, method in zip(axes, methods, strict=True):
-        one.set_xlabel("ours − printed")
-        for row, reading in enumerate(readings):
-            if (gap := gaps.get((method, reading))) is not None:
-                effect = stats.shift(0 * gap["quality"], gap["quality"])
-                draw_interval(one, row, effect, effect.excludes_zero, look(study, method))
-    caption = (
-        f"In the {names.title('quality')}; the printed scores come from other folds. {INTERVALS} "
-        "An empty row does not change that method."
-    )
-    return Plot(caption, drawn, scope(study))

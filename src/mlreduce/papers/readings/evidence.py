@@ -7,13 +7,19 @@ import pandas as pd
 
 from mlreduce.papers.paris.claims import CLAIMS
 from mlreduce.report import folds, names, notes, verdicts
+from mlreduce.report.claims import judged as judged_in_study
 from mlreduce.report.study import NotApplicable, Study
 from mlreduce.report.table import HOLE, SIGNED, Table, format_value
 from mlreduce.results.tables import DEFAULT_READING
 
 # The claims that compare methods. The others need sweeps, or many datasets.
 _COMPARISONS = [claim for claim in CLAIMS if claim.key.split()[1][0] in "123"]
-MARKS = {verdicts.REPRODUCED: "yes", verdicts.NOT_REPRODUCED: "no", verdicts.INCONCLUSIVE: "?"}
+TIE, MAIN = "tie", "In the whole study"
+MARKS = {TIE: TIE} | {
+    verdicts.REPRODUCED: "yes",
+    verdicts.NOT_REPRODUCED: "no",
+    verdicts.INCONCLUSIVE: "?",
+}
 
 
 def label_of(study: Study, reading: str) -> str:
@@ -54,7 +60,10 @@ def judged(study: Study) -> pd.DataFrame:
             weakest = verdicts.weakest(outcomes)
             place = {"claim": f"{claim.key.split()[1]}. {claim.statement}"}
             place |= {"reading": label_of(study, reading), "check": weakest.check.what}
-            place["verdict"] = verdicts.overall(outcomes)
+            # Under some readings two methods are one, which is no evidence against either.
+            is_tie = weakest.measured.effect[:3] == (0, 0, 0)
+            place["verdict"] = TIE if is_tie else verdicts.overall(outcomes)
+            place["main"] = verdicts.overall(judged_in_study(study, claim))
             records.append(place | weakest.measured.effect._asdict())
     return pd.DataFrame(records)
 
@@ -102,9 +111,11 @@ def claims(study: Study) -> Table:
     verdict = found.pivot(index="claim", columns="reading", values="verdict")
     caption = (
         "Whether each claim holds (yes), fails (no) or stays open (?), with the effect of its "
-        "weakest check. Bold verdicts differ from the first column's. The CSV file has the "
-        "intervals."
+        "weakest check. In a tie, the two methods score alike everywhere. Bold verdicts differ "
+        "from that of the whole study, which has more datasets. The CSV file has the intervals."
     )
-    changed = verdict.ne(verdict[order[0]], axis=0)
+    main = found.groupby("claim")["main"].first()
+    changed = verdict.ne(main, axis=0)
+    body[MAIN], order = main.map(MARKS), [MAIN, *order]
     tidy = found.set_index(["claim", "reading"])
     return Table(caption, body[order], scope(study), best=changed, prose={"claim": 34}, tidy=tidy)

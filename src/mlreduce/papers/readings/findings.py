@@ -1,8 +1,10 @@
 """What the readings find."""
 
+import pandas as pd
+
 from mlreduce.papers.readings.evidence import judged
 from mlreduce.report import names, verdicts
-from mlreduce.report.findings import Finding
+from mlreduce.report.findings import Finding, joined
 from mlreduce.report.study import NotApplicable, Study
 
 
@@ -10,14 +12,17 @@ def verdicts_changed(study: Study) -> Finding:
     found = judged(study).query("n > 0")
     if found["reading"].nunique() < 2:
         raise NotApplicable("No claim has scores under two readings.")
+    decided = [verdicts.REPRODUCED, verdicts.NOT_REPRODUCED]
     seen = found.groupby("claim")["verdict"].agg(frozenset)
-    turned = sum({verdicts.REPRODUCED, verdicts.NOT_REPRODUCED} <= held for held in seen)
-    open_under_all = sum(held == {verdicts.INCONCLUSIVE} for held in seen)
-    headline = f"Another reading reverses the verdict on {turned or 'none'} of {len(seen)} claims."
+    with_main = pd.concat([found.set_index("claim")[one] for one in ("verdict", "main")])
+    is_turned = with_main.groupby("claim").agg(lambda held: set(decided) <= set(held))
+    turned = [claim.partition(".")[0] for claim in is_turned.index[is_turned]]
+    headline = f"Some reading reverses the verdict on {len(turned) or 'none'} of {len(seen)} claims"
+    headline += f": {joined(turned)}." if turned else "."
     text = (
-        f"Over {found['reading'].nunique()} readings on "
-        f"{names.counted(int(found['n'].max()), 'dataset')}, {sum(seen.map(len) > 1) - turned} "
-        f"more change between open and decided, and {open_under_all} stay open under all."
+        f"That is over {found['reading'].nunique()} readings on "
+        f"{names.counted(int(found['n'].max()), 'dataset')}, which leave "
+        f"{sum(held.isdisjoint(decided) for held in seen)} of the claims undecided under all."
     )
     return Finding(headline, text, "readings_claims")
 

@@ -10,5 +10,4 @@ CHAPTER = Chapter(
     introduction="The PARIS paper leaves choices open. Each reading changes one of ours.",
 )
 CHAPTER.table("readings_claims", "The claims under each reading", ".evidence:claims")
-CHAPTER.figure("readings_print", "How far each reading is from print", ".distances:figure")
 CHAPTER.table("readings_distances", "The distance from print, by blocks", ".distances:table")

@@ -12,7 +12,6 @@ from mlreduce.report import names, notes
 from mlreduce.report.figures.style import FAINT, GREY, Plot, look, panels, short
 from mlreduce.report.study import Study
 from mlreduce.report.table import P_VALUE, format_value
-from mlreduce.report.tables.all_methods import all_methods_scores
 from mlreduce.report.tables.ranks import omnibus
 
 Label = Callable[[str], str]
@@ -93,8 +92,3 @@ def holm(study: Study, by_metric: Scores, label: Label, scope: Sequence[str]) ->
         "tick). A filled marker and a bold value mean that the method is significantly worse."
     )
     return Plot(caption, _figure(_draw_holm, study, by_metric, label), scope)
-
-
-def all_methods(study: Study) -> Plot:
-    by_metric = {"quality": all_methods_scores(study, "quality")}
-    return nemenyi(study, by_metric, study.label, scope(study, by_metric))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,8 +17,8 @@ from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
 
 AXES = {"rows": "share of the training rows kept", "bytes": "share of the training set's bytes"}
 CAPTION = (
-    "Scores are means over datasets, and sizes are geometric means of what was in fact kept. A "
-    "single mark is a method that finds its own size."
+    "Scores, and the sizes that were in fact kept, are means over datasets. A single mark is a "
+    "method that finds its own size."
 )
 _LEVEL: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
 
@@ -37,9 +36,8 @@ def mean_points(rows: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, pd.Multi
     scores = folds.complete(folds.by_fold(rows, metric, "method", "keep"))
     if scores.empty:
         raise NotApplicable("No dataset has every point of these curves.")
-    sizes = folds.by_fold(rows, "x", "method", "keep").loc[scores.index, scores.columns]
-    sizes = sizes.groupby("dataset").mean()
-    x = np.exp(np.log(sizes.where(sizes > 0)).mean())
+    sizes = folds.by_fold(rows, "x", "method", "keep").reindex_like(scores)
+    x = sizes.groupby("dataset").mean().mean()
     points = pd.DataFrame({"x": x, "y": scores.groupby("dataset").mean().mean()})
     return points.loc[[one for one in rows["method"].unique() if one in points.index]], scores.index
 

@@ -61,11 +61,6 @@ def main_methods(study: Study) -> list[str]:
     return _groups(study)[0].methods
 
 
-def all_methods_scores(study: Study, metric: str) -> pd.DataFrame:
-    """The main methods, where all of them have this metric."""
-    return testable(study.complete(metric, main_methods(study)))
-
-
 def _means(study: Study, group: _Group, metrics: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
     """Methods × metrics, and what to say of the metrics that holes leave on fewer datasets."""
     body, fewer = pd.DataFrame(np.nan, group.methods, metrics), defaultdict(list)

@@ -10,14 +10,15 @@ function unpack(id) {
 document.head.append(element("script", await unpack("library")));
 const board = JSON.parse(await unpack("board"));
 const choices = byId("choices").elements;
-const rowsKept = board.sizes.find((size) => size.key === "rows");
+const shares = board.sizes.filter(({ key }) => key === "rows" || key === "bytes");
+const families = [...new Set(board.entries.map((entry) => entry.family))].sort((one, other) => one.localeCompare(other, "en"));
 // Those with the most entries come first, and so get the colours that differ most.
 const uses = (classifier) => board.entries.filter((entry) => entry.classifier === classifier).length;
 const classifiers = [...new Set(board.entries.map((entry) => entry.classifier))].sort((one, other) => uses(other) - uses(one));
 // Paul Tol's palettes.
 const COLOURS = ["#004488", "#CC6677", "#228833", "#DDAA33", "#66CCEE", "#AA3377", "#666633", "#EE7733", "#44AA99", "#777777"];
 const SHAPES = [["circle", "●"], ["square", "■"], ["triangle", "▲"]];
-const LIMITS = [0.5, 0.25, 0.1, 0.05, 0.02, 0.01];
+const LIMITS = shares.flatMap((of) => [0.5, 0.25, 0.1, 0.05, 0.02, 0.01].map((share) => ({ of, share })));
 
 function element(tag, content, properties = {}) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -51,8 +52,8 @@ function matchTicks(changed) {
   }
 }
 
-function offer(select, texts) {
-  select.append(...texts.map((text) => new Option(text)));
+function offer(select, texts, values = texts) {
+  select.append(...texts.map((text, at) => new Option(text, values[at])));
   select.disabled = texts.length < 2;
 }
 
@@ -60,58 +61,69 @@ function chosen() {
   return {
     metric: board.metrics[choices.metric.selectedIndex],
     size: board.sizes[choices.size.selectedIndex],
-    classifier: classifiers[choices.classifier.selectedIndex - 1] ?? null,
+    family: families[choices.family.selectedIndex - 1],
+    classifier: classifiers[choices.classifier.selectedIndex - 1],
     limit: LIMITS[choices.limit.selectedIndex - 1],
     datasets: everyDataset.filter((one) => ticks[one].checked),
-    keepEntries: choices.missing.value === "datasets",
-    rowsKept,
+    missing: choices.missing.value,
   };
 }
 
-function columnsOf({ metric, size }) {
-  const ofSize = (key, measure) => ({ key, title: measure.title, format: measure.share ? percent : amount });
+// Three decimals, or as many more as give the middle score three digits.
+function decimalsFor(rows) {
+  const scores = rows.map((row) => Math.abs(row.score)).filter(Boolean).sort((one, other) => one - other);
+  return Math.min(6, Math.max(3, 2 - Math.floor(Math.log10(scores[scores.length >> 1] ?? 1))));
+}
+
+function columnsOf({ metric, size }, rows) {
+  const decimals = decimalsFor(rows);
+  const sizes = [...new Set([...shares, size])].filter(Boolean);
   return [
     { key: "place", title: "Place", format: String },
     { key: "name", title: "Method", format: String, isText: true },
-    { key: "score", title: metric.title, format: (score) => score.toFixed(3), descending: !metric.loss },
+    { key: "score", title: metric.title, format: (score) => score.toFixed(decimals), descending: !metric.loss },
     { key: "classifier", title: "Classifier", format: String, isText: true },
-    ...(rowsKept ? [ofSize("rows", rowsKept)] : []),
-    ...(size && size !== rowsKept ? [ofSize("size", size)] : []),
+    ...sizes.map(({ key, title, share }) => ({ key, title, format: share ? percent : amount })),
+    { key: "range", title: "Likely places", format: (range) => [...new Set(range)].join("–") },
   ];
 }
 
 const shown = (row, column) => (row[column.key] === null ? "–" : column.format(row[column.key]));
 
-let order = { key: "place", descending: false };
+const BY_PLACE = { key: "place", descending: false };
+let order = BY_PLACE;
+let ranked = [];
 let columns = [];
 let marks = [];
 
 function compareRows(one, other) {
-  const [first, second] = [one[order.key], other[order.key]];
+  const [first, second] = [one, other].map((row) => [row[order.key]].flat()[0]);
   if (first === null || second === null) return (first === null) - (second === null);
   const rising = typeof first === "string" ? first.localeCompare(second, "en", { numeric: true }) : first - second;
   return (order.descending ? -rising : rising) || one.place - other.place;
 }
 
-function drawTable(rows) {
-  if (!columns.some((column) => column.key === order.key)) order = { key: "place", descending: false };
+function drawTable() {
+  if (!columns.some((column) => column.key === order.key)) order = BY_PLACE;
   const headings = columns.map((column, at) => {
     const isSorted = order.key === column.key;
     const onclick = () => {
       order = { key: column.key, descending: isSorted ? !order.descending : Boolean(column.descending) };
-      drawTable(rows);
+      drawTable();
+      writeAddress();
       byId("ranking").querySelectorAll("button")[at].focus();
     };
     const heading = element("th", element("button", column.title, { onclick }), { className: column.isText ? "t" : "" });
     if (isSorted) heading.setAttribute("aria-sort", order.descending ? "descending" : "ascending");
     return heading;
   });
-  const lines = [...rows].sort(compareRows).map((row) => {
+  const lines = ranked.sort(compareRows).map((row) => {
     const cells = columns.map((column) => element("td", shown(row, column), { className: column.isText ? "t" : "" }));
     return element("tr", cells, { className: row.own ? "own" : row.control ? "control" : "", title: row.note });
   });
   byId("ranking").tHead.replaceChildren(element("tr", headings));
   byId("ranking").tBodies[0].replaceChildren(...lines);
+  byId("ranking").parentElement.scrollTop = 0;
 }
 
 function describe(row) {
@@ -187,15 +199,16 @@ function drawPlot(rows, { metric, size }) {
   );
 }
 
-function scopeOf({ ranked, on, leftOut }, { metric, size, datasets }) {
+function scopeOf({ on, leftOut, folds }, { size, datasets }) {
+  if (!datasets.length) return "No dataset is ticked.";
   if (!ranked.length) return "No entry has scores for this choice.";
   const where = on.length < datasets.length ? `the same ${on.length} of the ${datasets.length} datasets` : counted(on.length, "dataset");
-  const fewer = on.map((one) => metric.folds[one]).filter((folds) => folds < board.plannedFolds);
+  const fewer = folds.filter((count) => count < board.plannedFolds);
   const span = [...new Set([Math.min(...fewer), Math.max(...fewer)])].join(" to ");
   const unmarked = ranked.length - marks.length;
   return [
     `${counted(ranked.length, "entry", "entries")}, averaged over ${where}.`,
-    fewer.length && `On ${counted(fewer.length, "dataset")}, only ${span} of the ${board.plannedFolds} folds count: those that all entries have.`,
+    fewer.length && `On ${counted(fewer.length, "dataset")}, only ${span} of the ${board.plannedFolds} folds count: those that all the entries shown have.`,
     leftOut.length && `Left out for missing scores: ${leftOut.length}.`,
     unmarked && `Without a mark, as the size is missing or zero: ${unmarked}.`,
     size?.share === false && "Sizes and times are geometric means.",
@@ -206,7 +219,7 @@ function listLeftOut({ on, leftOut }, { datasets }) {
   const lacking = datasets.filter((one) => !on.includes(one)).map((one) => board.datasets[one]);
   const lines = [
     ...(lacking.length ? [`Datasets: ${lacking.join(", ")}`] : []),
-    ...leftOut.map((row) => `${row.name} (${row.classifier}): scores on ${row.held} of ${counted(datasets.length, "dataset")}`),
+    ...leftOut.map((row) => `${row.name} (${row.classifier}): scores on ${row.held} of ${counted(datasets.length, "dataset")}${row.held === datasets.length ? ", but not on every fold" : ""}`),
   ];
   const details = byId("left-out");
   details.hidden = !lines.length;
@@ -216,26 +229,73 @@ function listLeftOut({ on, leftOut }, { datasets }) {
 function update() {
   const choice = chosen();
   const result = rank(board, choice);
-  columns = columnsOf(choice);
-  drawTable(result.ranked);
+  ranked = result.ranked;
+  columns = columnsOf(choice, ranked);
+  drawTable();
   drawPlot(result.ranked, choice);
   byId("scope").textContent = scopeOf(result, choice);
   listLeftOut(result, choice);
 }
 
-offer(choices.metric, board.metrics.map((metric) => metric.title));
-offer(choices.classifier, ["all", ...classifiers]);
-offer(choices.limit, ["any", ...(rowsKept ? LIMITS : []).map((limit) => `up to ~${percent(limit)} of rows`)]);
-offer(choices.datasets, datasetChoices.map(([text]) => text));
-offer(choices.size, board.sizes.map((size) => size.title));
+const selects = [...choices].filter((choice) => choice.matches("select"));
+const isTicked = () => choices.datasets.selectedIndex === datasetChoices.length;
+
+// The address holds what differs from the first view, so a view can be reloaded and sent.
+function writeAddress() {
+  const view = new URLSearchParams(selects.filter((one) => one.selectedIndex).map((one) => [one.name, one.value]));
+  if (isTicked()) chosen().datasets.forEach((one) => view.append("tick", board.datasets[one]));
+  if (order.key !== "place" || order.descending) view.set("sort", `${order.descending ? "-" : ""}${order.key}`);
+  history.pushState(null, "", `#${view}`);
+}
+
+function readAddress() {
+  const view = new URLSearchParams(location.hash.slice(1));
+  for (const select of selects) {
+    select.selectedIndex = Math.max(0, [...select.options].findIndex((one) => one.value === view.get(select.name)));
+  }
+  if (isTicked()) ticks.forEach((tick, one) => (tick.checked = view.getAll("tick").includes(board.datasets[one])));
+  else matchTicks(choices.datasets);
+  const sort = view.get("sort");
+  order = sort ? { key: sort.replace("-", ""), descending: sort.startsWith("-") } : BY_PLACE;
+  update();
+}
+
+// A spreadsheet would run text that starts like a formula.
+const asCell = (value) => (typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? ""));
+
+function download() {
+  const plain = columns.filter(({ key }) => key !== "range");
+  const lines = [
+    [...plain.map(({ title }) => title), "Best likely place", "Worst likely place"],
+    ...ranked.map((row) => [...plain.map(({ key }) => row[key]), ...(row.range ?? [null, null])]),
+  ];
+  // Excel needs the mark to read UTF-8.
+  const text = `\ufeff${lines.map((line) => `${line.map(asCell)}\r\n`).join("")}`;
+  element("a", [], { href: URL.createObjectURL(new Blob([text], { type: "text/csv" })), download: "leaderboard.csv" }).click();
+}
+
+const field = (items, name) => items.map((item) => item[name]);
+offer(choices.metric, field(board.metrics, "title"), field(board.metrics, "key"));
+offer(choices.family, ["all", ...families], ["", ...families]);
+offer(choices.classifier, ["all", ...classifiers], ["", ...classifiers]);
+offer(
+  choices.limit,
+  ["any", ...LIMITS.map(({ of, share }) => `up to ~${percent(share)} of ${of.key}`)],
+  ["", ...LIMITS.map(({ of, share }) => `${of.key}-${share}`)],
+);
+offer(choices.datasets, field(datasetChoices, 0));
+offer(choices.size, field(board.sizes, "title"), field(board.sizes, "key"));
 choices.datasets.append(element("option", "as ticked", { hidden: true, disabled: true }));
 byId("ticks").append(...ticks.map((tick, one) => element("label", [tick, ` ${board.datasets[one]}`])));
-matchTicks(choices.datasets);
 byId("choices").addEventListener("change", ({ target }) => {
   matchTicks(target);
+  if (target === choices.metric && order.key === "score") order = BY_PLACE;
   update();
+  writeAddress();
 });
+byId("download").addEventListener("click", download);
+addEventListener("popstate", readAddress);
 Bokeh.set_log_level("warn");
-update();
+readAddress();
 await Bokeh.Plotting.show(plot, "#plot");
 byId("plot").dataset.drawn = "";

@@ -1,0 +1,90 @@
+"""Each built-in method in a line of plain words, for the report's page of terms."""
+
+_AROUND = {"lp": "LP", "rakel-d": "RAkELd", "rakel-o": "RAkELo", "mlaram": "MLARAM"}
+_AROUND |= {"iblr-ml": "IBLR-ML", "clr": "CLR", "br": "BR", "cc": "CC"}
+_MEASURES = {
+    "acc2": "how much more often they occur with a class than without",
+    "ig": "information gain",
+    "relieff": "ReliefF: how well they part near rows of different classes",
+}
+_CLASSES = {"br": "label by label", "lp": "with each set of labels as a class"}
+
+SUMMARIES = {
+    "ml-knn": "Predicts a label from how many of the ten nearest rows have it, by Bayes' rule.",
+    "ml-knn-tuned": "ML-kNN with one threshold that is fitted to the training rows.",
+    "ml-knn-skmultilearn": "ML-kNN as the library scikit-multilearn ships it.",
+    "br": "Binary relevance: one C4.5 decision tree for each label.",
+    "cc": "Classifier chain: one tree for each label, which also sees the labels before it.",
+    "lp": "Label powerset: one tree, for which each set of labels is a class.",
+    "rakel-d": "Label powerset on disjoint groups of three labels.",
+    "rakel-o": "Label powerset on overlapping groups of three labels, which vote.",
+    "mlaram": "A neural network that covers the rows with labelled boxes.",
+    "iblr-ml": "Logistic regression on the neighbours' votes for all labels.",
+    "clr": "Calibrated label ranking: one tree for each pair of labels, which vote.",
+    "linear": "One linear support vector machine for each label, with fitted thresholds.",
+    "br-knn": "Predicts the labels that most of the ten nearest rows have.",
+    "vote": "Near rows vote, nearer ones more. Distance, k and thresholds are fitted.",
+    "all-labels": "Predicts every label for every row.",
+    "no-labels": "Predicts no label.",
+    "common-labels": "Predicts the commonest labels, as many as an average row has.",
+    "ml-knn-paris": "A genetic search picks the rows from which ML-kNN learns each label.",
+    "ml-knn-paris-lk": "The same, but each label has its own neighbours, among its own rows.",
+    "ml-knn-paris-initial": "The random selection from which PARIS starts, without a search.",
+    "ml-knn-paris-selected": "ML-kNN(PARIS) whose counts come from the selected cells alone.",
+    "ml-knn-paris-auto": "ML-kNN(PARIS) under the distance that suits the training rows best.",
+    "ml-knn-paris-lk-per-label": "PARIS+LK, searched for one label at a time.",
+    "br-paris-per-label": "BR(PARIS), searched for one label at a time.",
+    **{
+        f"{id}-paris": f"A genetic search picks the rows from which {name} learns each label."
+        for id, name in _AROUND.items()
+    },
+    "ml-knn-is": "Instance selection: PARIS's genetic search, over whole rows.",
+    "ml-knn-is-all": "IS, with ML-kNN's counts from all rows, as in PARIS.",
+    "ml-knn-random": "As many random rows as IS keeps.",
+    "random": "Keeps random rows.",
+    "coop": "Cooperative coevolution: each label evolves its own rows, and these are combined.",
+    "hdlsbo": "Keeps the rows at the borders between unlike sets of labels.",
+    "hdlssm": "Deletes the rows that are more often a near enemy than a near friend.",
+    "rus": "Random undersampling of rows that have common labels alone.",
+    "mlenn": "Deletes rows of common labels whose neighbours disagree with them.",
+    "edited-knn": "Deletes the rows that their neighbours predict worst.",
+    "br-enn": "Deletes the rows that their neighbours misjudge in too many labels.",
+    "br-cnn": "Deletes the rows that too many labels can do without.",
+    "lp-cnn": "Deletes a row if the nearest kept row has the same labels.",
+    "mltl": "Tomek links: deletes rows of common labels whose nearest row is too unlike.",
+    "mlul": "Deletes random rows, but spares those that matter to locally rare labels.",
+    "k-means": "Replaces clusters of rows by their means.",
+    "mchen": "Splits the widest group of rows again and again, and keeps each group's median.",
+    "mrsp1": "MChen's groups, each divided by its sets of labels.",
+    "mrsp3": "Splits groups until each shares a label, and keeps their medians.",
+    "mrhc": "Clusters until each group shares a label, and keeps their medians.",
+    "k-center": "Adds the row that is farthest from those already kept.",
+    "herding": "Adds the row that brings the kept rows' mean nearest to that of all.",
+    "facility-location": "Adds the row that best stands in for those not yet covered.",
+    "el2n": "Keeps the rows on which a weak model errs most.",
+    "ccs": "Drops the hardest rows, and samples evenly from every other level of difficulty.",
+    "stratified": "Random rows in which each label keeps its share.",
+    "coreset": "Ours. Spends a budget of bytes on the rows and features that teach a linear model.",
+    "coreset-rows": "Ours. The coreset's choice of rows, with every feature.",
+    "compact": "Ours. Deletes the rows whose votes are missed least.",
+    "compact-ml-knn": "Ours. The weighted vote of a quarter of the rows, those missed most.",
+    "compact-random": "The compact model on random rows.",
+    "compact-euclidean": "The compact model under the PARIS paper's distance.",
+    "compact-untuned": "The compact model with thresholds of one half.",
+    "compact-all-rows": "The compact model on all rows: the weighted vote.",
+    "distilled": "Ours. A model of weights and rows in a tenth of the data's bytes, or in 8 kB.",
+    "distilled-tiny": "The distilled model in 2% of the bytes, or in 8 kB.",
+    "distilled-rows": "The distilled model without its weights.",
+    "distilled-weights": "The distilled model without its rows.",
+    "tagger": "Ours. Word weights, words and tag names in one file of 20 kB.",
+    **{
+        f"{measure}-{kind}": f"Ranks features, {classes}, by {meaning}."
+        for measure, meaning in _MEASURES.items()
+        for kind, classes in _CLASSES.items()
+    },
+    "chi2-br": "Ranks features, label by label, by the chi-square statistic.",
+    "ppt-mi": "Ranks features by their mutual information with the commoner sets of labels.",
+    "scls": "Picks features that tell of the labels, and repeat little of those before.",
+    "random-ranking": "Keeps random features.",
+    "all-features": "Keeps every feature.",
+}
