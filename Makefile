@@ -24,9 +24,8 @@ test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: $(READY)
-	for script in searches dense_search knn embeddings "embeddings approximate" workflow \
-			c45 trees mlaram ranking prototypes compact distilled "distilled IMDB-F" \
-			per_label scale; do \
+	for script in knn embeddings "embeddings approximate" c45 trees mlaram ranking prototypes \
+			csv_loading scale coreset suspects tagger coreset_embeddings; do \
 		set -- $$script; \
 		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$1.py $$2 || exit; \
 	done

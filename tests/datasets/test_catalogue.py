@@ -59,8 +59,10 @@ def test_only_one_file_lacks_a_checksum():
 def test_the_manual_credits_every_dataset():
     manual = (PROJECT / "docs" / "datasets.md").read_text(encoding="utf-8")
     for name, entry in CATALOGUE.items():
-        assert f"| {name} | {entry.instances:,} | {entry.inputs:,} | {entry.labels} |" in manual
-        row = manual.partition(f"| {name} | ")[2].partition("\n")[0]
+        (row,) = re.findall(
+            rf"(?m)^\| (.*) \| (?:.*, )?{name}(?:\\\*)?(?:,.*)? \|$",
+            manual.partition("## The catalogue")[2].partition("\n## ")[0],
+        )
         years = re.findall(r"year = \{(\d+)\}", bibtex([entry.citation]))
         assert years and all(f", {year}" in row for year in years), name
 

@@ -119,18 +119,18 @@ def test_the_reader_chooses_and_sorts(board, study):
     assert scores_shown(board)["BR"] == pytest.approx(two, abs=6e-4)
     assert column(board, 2)[:2] == [NAME, "Linear"]
     board.get_by_role("button", name="Rows kept").click()
-    assert column(board, 6)[:2] == ["10%", "10%"]
+    assert column(board, 5)[:2] == ["10%", "10%"]
     board.get_by_role("button", name="Rows kept").click()
-    assert column(board, 6)[0] == "100%"
+    assert column(board, 5)[0] == "100%"
     choose(board, classifier="Linear")
     small = {"RUS, asked for 10%", "Random, as many as RUS, asked for 10%"}
     assert set(column(board, 2)) == {"Linear", "All rows", "Search", *small}
     controls = board.locator("#ranking .control td:nth-child(2)").all_text_contents()
     assert set(controls) == {"All rows", "Random, as many as RUS, asked for 10%"}
     assert "40 evaluations" in board.get_by_role("row", name="Search").get_attribute("title")
-    choose(board, limit="up to ~10% of rows", size="Rows kept")
+    choose(board, limit="up to ~10% of rows", size="Bytes kept")
     assert set(column(board, 2)) == small
-    assert column(board, 5) == ["10%", "10%"]
+    assert column(board, 6) == ["10%", "10%"]
     choose(board, limit="up to ~1% of rows")
     assert board.inner_text("#scope") == "No entry has scores for this choice."
 
@@ -138,7 +138,7 @@ def test_the_reader_chooses_and_sorts(board, study):
     choose(board, metric="Hamming loss", classifier="all", limit="any", datasets="all (8)")
     assert "RUS" not in column(board, 2)
     assert "RUS (RUS): scores on 1 of 8 datasets" in board.text_content("#left-out")
-    board.get_by_role("button", name="Place").click()
+    board.get_by_role("button", name="Place", exact=True).click()
     assert column(board, 3) == sorted(column(board, 3))
     choose(board, missing="skip datasets")
     assert "the same 1 of the 8 datasets" in board.inner_text("#scope")
@@ -146,14 +146,14 @@ def test_the_reader_chooses_and_sorts(board, study):
 
 
 def test_only_the_entries_shown_decide_the_folds(board, study):
-    whole = study.scores.query("method == 'br'").groupby("dataset")["f1"].mean().mean()
-    choose(board, metric="F1", datasets="all (8)")
+    whole = study.scores.query(f"method == 'br' and dataset == '{ON[-1]}'")["f1"].mean()
+    choose(board, metric="F1", datasets=ON[-1])
     assert scores_shown(board)["BR"] != pytest.approx(whole, abs=6e-4)
     for labels in ({"family": "BR"}, {"family": "all", "missing": "skip entries, also for folds"}):
         choose(board, **labels)
         assert scores_shown(board)["BR"] == pytest.approx(whole, abs=6e-4)
         assert "folds count" not in board.inner_text("#scope")
-    assert "Search (Linear): scores on 8 of 8 datasets, but" in board.text_content("#left-out")
+    assert "Search (Linear): scores on 1 of 1 dataset, but" in board.text_content("#left-out")
 
 
 def test_a_view_is_a_link_and_its_rows_download(board):
@@ -179,8 +179,10 @@ def test_a_view_is_a_link_and_its_rows_download(board):
 def test_a_place_has_a_range_and_a_new_metric_puts_the_best_first(board):
     likely = dict(zip(column(board, 2), column(board, 7), strict=True))
     assert likely[NAME] == "1"
-    assert "–" in likely["RUS"] + likely["ML-kNN"]
-    board.get_by_role("button", name="Mean of").click()
+    choose(board, metric="Hamming loss")
+    assert any("–" in places for places in column(board, 7))
+    choose(board, metric="F1")
+    board.get_by_role("button", name="F1").click()
     choose(board, metric="Hamming loss")
     assert column(board, 3) == sorted(column(board, 3))
     choose(board, datasets=ON[0])

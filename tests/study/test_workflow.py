@@ -153,7 +153,9 @@ def test_twenty_random_kills_end_in_identical_scores(new_workflow):
 
 
 def test_the_documented_examples_run_and_a_failed_job_leaves_a_marked_hole(workflow):
-    page = (PROJECT / "docs" / "own-methods.md").read_text(encoding="utf-8")
+    page = (
+        (PROJECT / "docs" / "benchmark.md").read_text("utf-8").partition("## In a whole study")[2]
+    )
     (workflow.folder / "my_methods.py").write_text(
         re.findall(r"```python\n(.*?)```", page, re.S)[0]
     )

@@ -20,8 +20,8 @@ from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
 
 # Shares are averaged. Costs span decades, so they take the geometric mean.
 _SHARES = {
-    "bytes": "Bytes kept",
     "rows": "Rows kept",
+    "bytes": "Bytes kept",
     "cells": "Rows kept for a label",
 }
 _COSTS = ("model_bytes", "fit_seconds", "predict_seconds")
@@ -221,6 +221,5 @@ def board(study: Study) -> dict[str, Any] | None:
         "development": study.facts["development_datasets"],
         "plannedFolds": study.planned_folds,
         "metrics": metrics,
-        # The first is plotted at the start, so it is one that most entries have.
-        "sizes": sizes if len(study.grid) else sorted(sizes, key=lambda one: one["key"] == "bytes"),
+        "sizes": sizes,
     }

@@ -143,8 +143,8 @@ class AdaptedCoreset(RowSelector):
     estimator : classifier, optional
         Trained on the kept rows, to predict. By default it is ML-kNN.
     method : str, default="herding"
-        Or "k-center", "facility-location", "el2n", "ccs" or "stratified". docs/rivals.md gives
-        their sources, and how each was adapted.
+        Or "k-center", "facility-location", "el2n", "ccs" or "stratified". docs/methods.md says
+        how each was adapted.
     keep : float, default=0.25
         The share of the rows to keep.
     random_state : int or RandomState, optional
