@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from report.synthetic import DATASETS, holed, only, write_scores
 
+from mlreduce.paths import PACKAGE
 from mlreduce.report import outputs
 from mlreduce.report.build import make
 from mlreduce.report.site import pages
@@ -179,10 +180,13 @@ def test_a_view_is_a_link_and_its_rows_download(board):
 def test_a_place_has_a_range_and_a_new_metric_puts_the_best_first(board):
     likely = dict(zip(column(board, 2), column(board, 7), strict=True))
     assert likely[NAME] == "1"
-    choose(board, metric="Hamming loss")
-    assert any("–" in places for places in column(board, 7))
-    choose(board, metric="F1")
-    board.get_by_role("button", name="F1").click()
+    script = (PACKAGE / "report" / "templates" / "ranking.js").read_text("utf-8")
+    two_level_and_one_behind = [[1, 3, 1, 3], [3, 1, 3, 1], [0, 0, 0, 0]]
+    ranges = board.evaluate(
+        f"all => {{ {script} return placeRanges(all) }}", two_level_and_one_behind
+    )
+    assert ranges == [[1, 2], [1, 2], [3, 3]]
+    board.get_by_role("button", name="Mean of").click()
     choose(board, metric="Hamming loss")
     assert column(board, 3) == sorted(column(board, 3))
     choose(board, datasets=ON[0])
