@@ -82,6 +82,7 @@ class Point:
         made = reducer and [identity(reducer), reducer.kind == "ranker"]
         if reducer and reducer.kind != "ranker":
             made = [made, size.reduction_key if isinstance(size, Point) else size]
+            made += ["bytes"] * self.in_bytes
         if reducer and reducer.tune:
             # Its settings are chosen by the score that follows.
             made = [made, size, self.classifier and identity(self.classifier)]

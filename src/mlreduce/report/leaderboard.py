@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -11,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from mlreduce.catalogue import DECLARED
-from mlreduce.experiment.point import Protocol
 from mlreduce.metrics import METRICS
 from mlreduce.report import names
 from mlreduce.report.study import Study, with_derived
@@ -27,8 +25,6 @@ _SHARES = {
 _COSTS = ("model_bytes", "fit_seconds", "predict_seconds")
 _QUALITIES = ("quality", *METRICS)
 _DIGITS = 4
-# An experiment that varies one of these has other folds or labels than the rest.
-_PROTOCOL = {field.name for field in fields(Protocol)}
 
 
 class _Series(NamedTuple):
@@ -51,6 +47,8 @@ def _classifier(study: Study, method: str) -> str:
     entry = study.facts["methods"].get(method, {})
     if entry.get("classifier"):
         return study.label(entry["classifier"])
+    if entry.get("role") == "trivial":
+        return "None"
     for name in _nested_classes(entry.get("settings")):
         for declared in DECLARED.values():
             if declared.kind == "classifier" and declared.estimator["class"] == name:
@@ -117,23 +115,6 @@ def _grid(study: Study) -> Iterator[_Series]:
         yield _Series(entry, rows, "grid", (reducer, None if isnan(keep) else keep, classifier))
 
 
-def _experiments(study: Study) -> Iterator[_Series]:
-    """Those that vary only the settings of methods, on all datasets."""
-    for name, rows in study.experiments.items():
-        options = study.facts["config"]["experiments"][name]
-        axes = list(options.get("axes", {}))
-        others = {*_PROTOCOL, "datasets", "classifier", "keep"}
-        if "method" not in axes or rows.empty or others & {*options, *axes}:
-            continue
-        if any(f'"{key}":' in json.dumps(options["axes"]) for key in _PROTOCOL):
-            continue
-        for values, part in with_derived(rows).groupby(axes, sort=False):
-            named = dict(zip(axes, values, strict=True))
-            entry = _of_method(study, str(named.pop("method")))
-            entry["name"] += "".join(f", {axis}: {value}" for axis, value in named.items())
-            yield _Series(entry, _with_shares(study, part), name, values)
-
-
 def _submitted(study: Study) -> Iterator[_Series]:
     for one in study.submissions:
         rows = with_derived(typed(pd.DataFrame(one["scores"]), "scores"))
@@ -192,7 +173,7 @@ def _by_dataset(matrix: pd.DataFrame, datasets: list[str]) -> dict[str, Any]:
 
 def board(study: Study) -> dict[str, Any] | None:
     """The data for leaderboard.js, or None if there are no scores."""
-    found = [*_methods(study), *_grid(study), *_experiments(study), *_submitted(study)]
+    found = [*_methods(study), *_grid(study), *_submitted(study)]
     found = _each_point_once(study, [one for one in found if len(one.rows)])
     if not found:
         return None

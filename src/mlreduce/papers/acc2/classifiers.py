@@ -63,7 +63,7 @@ def table(study: Study) -> Table:
             lead = with_interval(stats.shift(scores[rival], scores[ACC2]))
             record[f"lead over {labels.get(rival, rival)}"] = lead
         for metric in names.BESIDE_F1:
-            beside = means(study, metric).loc[classifier, percent].mean()
+            beside = means(study, metric).loc[classifier].loc[percent].mean()
             shown = (f"{beside[one]:.3f}" for one in QUOTED if one in beside)
             record[names.title(metric)] = " / ".join(shown)
         records.append(record)

@@ -81,7 +81,7 @@ def in_short(study: Study) -> Finding:
     )
     text = (
         f"Before ML-kNN it beats or ties information gain and ReliefF in {share.estimate:.0%} of "
-        f"cases on {names.counted(share.n, 'dataset')}, by the kindest count. It claims 80%."
+        f"cases on {names.counted(share.n, 'dataset')}, by the count that gives its paper 80%."
     )
     return Finding(headline, text, "acc2_wins")
 

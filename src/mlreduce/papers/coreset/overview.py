@@ -17,6 +17,8 @@ from mlreduce.results.tables import UNREDUCED
 
 _CURVES = {CORESET: "Coreset (ours)", lines.RANDOM: "Random rows", "acc2-br": "ACC2's features"}
 _PAPERS = ("ml-knn-paris", "ml-knn")
+# PARIS's own colour is also ACC2's, which it meets only here.
+_COLOURS = {UNREDUCED: "black", "ml-knn-paris": "#0072B2"}
 _METRICS = ("quality", *names.BESIDE_F1)
 # Narrow, with large type, so that a phone shows all of it.
 _SIZE, _TYPE = (4.3, 3.9), 10
@@ -86,7 +88,7 @@ def figure(study: Study) -> Plot:
     size_curves.draw(axes, study, points[points["x"].notna()], bold=[CORESET])
     for method, line in points.groupby("method", sort=False):
         name, (x, y) = str(method), line.sort_values("x").iloc[-1]
-        colour = "black" if name == UNREDUCED else look(study, name)["color"]
+        colour = _COLOURS.get(name) or look(study, name)["color"]
         colour = GREY if name in (lines.RANDOM, *study.methods("trivial")) else colour
         if np.isnan(x):
             axes.axhline(y, color=colour, linewidth=1.2)

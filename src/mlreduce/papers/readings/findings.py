@@ -17,8 +17,9 @@ def verdicts_changed(study: Study) -> Finding:
     with_main = pd.concat([found.set_index("claim")[one] for one in ("verdict", "main")])
     is_turned = with_main.groupby("claim").agg(lambda held: set(decided) <= set(held))
     turned = [claim.partition(".")[0] for claim in is_turned.index[is_turned]]
-    headline = f"Some reading reverses the verdict on {len(turned) or 'none'} of {len(seen)} claims"
-    headline += f": {joined(turned)}." if turned else "."
+    headline = f"No reading reverses the verdict on any of {len(seen)} claims."
+    if turned:
+        headline = f"Some reading reverses {len(turned)} of {len(seen)} verdicts: {joined(turned)}."
     text = (
         f"That is over {found['reading'].nunique()} readings on "
         f"{names.counted(int(found['n'].max()), 'dataset')}, which leave "
