@@ -28,6 +28,13 @@ def test_the_grid_reduces_once_and_sizes_its_controls(in_scratch):
         assert before_knn[before_knn["reducer"] == reducer]["f1"].tolist() == alone
 
 
+def test_a_share_of_the_bytes_is_another_point_than_that_share_of_the_rows(in_scratch):
+    config = ONE | {"datasets": ["generated-counts"], "methods": ["coreset", "coreset-rows"]}
+    results = run_study(config).store.folder
+    kept = mr.reference("points", results).astype({"in_bytes": int}).groupby("in_bytes")
+    assert list(kept["kept_rows"].mean())[0] == 9 < list(kept["kept_rows"].mean())[1]
+
+
 def test_the_targets_run_only_their_jobs_and_record_what_they_cost(workflow):
     config = {"datasets": "generated-dense", "methods": "ml-knn,rus", "folds": 2}
     config["grid"] = "{keep: [0.5], classifiers: [ml-knn]}"
