@@ -24,7 +24,7 @@ USUAL_DATASETS = (
 _PAPERS_CLASSIFIER = "ml-knn"
 USUAL_SHARE = 0.1
 # Those that keep the share that they are told to, so that a comparison is at one size.
-_SIZED_REDUCERS = ("random", "k-means", "mchen", "mlul", "compact")
+_SIZED_REDUCERS = ("random", "k-means", "mchen", "compact", "coreset-rows")
 _CLASSIFIERS = ("ml-knn", "ml-knn-tuned", "ml-knn-paris", "br", "compact-ml-knn", "distilled")
 # Two shares within this factor of each other are the same size.
 _SAME_SIZE = 1.15

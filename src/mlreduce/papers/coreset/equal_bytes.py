@@ -12,7 +12,7 @@ from mlreduce.report.study import NotApplicable, Study
 from mlreduce.results.tables import CONTROL_PREFIX, UNREDUCED
 
 CORESET, ROWS_ALONE, LINEAR = "coreset", "coreset-rows", "linear"
-BUDGETS = (0.02, 0.1)
+BUDGETS, ABOUT_A_TENTH = (0.02, 0.1), 0.11
 HOW = (
     "A rival that takes a size is read off its curve at the coreset's budget, by the logarithm of "
     "the bytes that it in fact kept; if it cannot get so small, its smallest point counts. One "
@@ -45,6 +45,11 @@ def read_off(study: Study, classifier: str, method: str, sizes: pd.Series | floa
     return pd.Series(found)
 
 
+def least_bytes(study: Study, classifier: str, method: str) -> pd.Series:
+    """By dataset, the share of the bytes at a method's smallest point."""
+    return means(study, classifier, "x")[method].min(axis=1)
+
+
 def sized_rivals(study: Study, classifier: str) -> list[str]:
     held = means(study, classifier).columns
     return [one for one in held[held.get_level_values("keep") > 0].unique("method")
@@ -75,6 +80,7 @@ def tests(study: Study, classifier: str) -> pd.DataFrame:
         ours, theirs = both.to_numpy().T
         test, place = stats.wilcoxon(theirs, ours), {"rival": rival, "budget": budget}
         counts = {"won": test.wins, "lost": test.losses, "theirs": theirs.mean()}
+        counts["its bytes"] = least_bytes(study, classifier, rival)[both.index].clip(budget).mean()
         records.append(place | counts | stats.shift(theirs, ours)._asdict())
     if not records:
         raise NotApplicable("The grid lacks the coreset at 2% and at 10% of the bytes.")
@@ -87,4 +93,5 @@ def best_of_its_kind(study: Study, kind: str) -> list[str]:
     entries = study.facts.get("grid_methods", {})
     rivals = (one for one in sized_rivals(study, LINEAR) if one not in (ROWS_ALONE, lines.RANDOM))
     alike = [one for one in rivals if entries.get(one, {}).get("kind", "row-selector") == kind]
+    alike = [one for one in alike if least_bytes(study, LINEAR, one).mean() <= ABOUT_A_TENTH]
     return sorted(alike, key=lambda one: -read_off(study, LINEAR, one, 0.1).mean())[:1]

@@ -13,6 +13,11 @@ from mlreduce.results.tables import UNREDUCED
 _OURS, _RANDOM, _ALL = (CORESET, 0.1), (lines.RANDOM, 0.1), (UNREDUCED, 1)
 
 
+def _beside_f1(study: Study) -> str:
+    means = {one: equal_bytes.means(study, LINEAR, one).mean() for one in names.BESIDE_F1}
+    return in_that_order({one: list(means[one].reindex([_OURS, _RANDOM, _ALL])) for one in means})
+
+
 def a_tenth(study: Study) -> Finding:
     quality, (_, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
     if _OURS not in quality or _RANDOM not in quality:
@@ -22,13 +27,8 @@ def a_tenth(study: Study) -> Finding:
         f"On {on}, {study.label(LINEAR)} scores {ours:.3f} on the coreset, {random:.3f} on a "
         f"random tenth of the rows, and {whole:.3f} on all data."
     )
-    beside = {one: equal_bytes.means(study, LINEAR, one).mean() for one in names.BESIDE_F1}
-    text += in_that_order(
-        {one: list(beside[one].reindex([_OURS, _RANDOM, _ALL])) for one in beside}
-    )
-    if len(families := study.by_new_family(quality)) and study.facts["development_datasets"]:
-        share = families[_OURS].mean() / families[_ALL].mean()
-        text += f" On {len(families)} new families it keeps {share:.0%}."
+    text += _beside_f1(study)
+    text += tables.on_new_families(study)
     share = ours / (whole or 1)
     headline = f"A tenth of the bytes, spent on rows and features, keeps {share:.0%} of the F1."
     return Finding(headline, text, "coreset_means", ["coreset_shares"])
@@ -40,6 +40,8 @@ def against_rivals(study: Study) -> Finding:
     text = f"This is by Holm's test, before {study.label(LINEAR)}, on {on}."
     if others := [size_curves.label(study, one) for one in beaten.index[~beaten]]:
         text += f" It is not clearly ahead, at every size, of {joined(others, 'or')}."
+        least = found["its bytes"][found["rival"].isin(beaten.index[~beaten])].min()
+        text += f" None of these gets below {least:.0%} of the bytes on average."
     headline = f"At equal bytes, the coreset beats {beaten.sum()} of {len(beaten)} rivals."
     return Finding(headline, text, "coreset_rivals")
 
@@ -72,8 +74,8 @@ def in_short(study: Study) -> Finding:
         stats.shift(quality[_RANDOM], quality[_OURS]), "our coreset", "random rows", "random rows"
     )
     text = (
-        f"In a tenth of the bytes, the coreset keeps {ours:.0%} of that model's mean F1, and a "
-        f"random tenth of the rows {random:.0%}. That is on {on}."
+        f"On {on}, the coreset in a tenth of the bytes keeps {ours:.0%} of the mean F1, and a "
+        f"random tenth of the rows {random:.0%} of what all data gives.{_beside_f1(study)}"
     )
     return Finding(f"To shrink the data of a linear model, {advice}.", text, "coreset_means")
 

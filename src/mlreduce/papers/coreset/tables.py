@@ -17,6 +17,20 @@ _SHOWN = (CORESET, ROWS_ALONE, "compact", lines.RANDOM)
 _BEST = "best rival at 10%"
 
 
+def on_new_families(study: Study) -> str:
+    """The sentence that tests the coreset where nothing was developed, or none."""
+    families = study.by_new_family(equal_bytes.means(study, LINEAR))
+    ours, random = (CORESET, 0.1), (lines.RANDOM, 0.1)
+    if families.empty or not study.facts["development_datasets"] or {ours, random} - {*families}:
+        return ""
+    share = families[ours].mean() / (families[UNREDUCED, 1].mean() or 1)
+    lead = with_interval(stats.shift(families[random], families[ours]))
+    return (
+        f" On {len(families)} new families, a tenth of the bytes keeps {share:.0%}, and leads a "
+        f"random tenth of the rows by {lead}."
+    )
+
+
 def shares(study: Study) -> Table:
     quality, (rows, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
     points = [(one, size) for size in BUDGETS[::-1] for one in _SHOWN if (one, size) in quality]
@@ -24,7 +38,9 @@ def shares(study: Study) -> Table:
     for one, size in points:
         body[f"{size_curves.label(study, one)} at {size:.0%}"] = quality[one, size]
     rivals = {
-        size_curves.label(study, one): equal_bytes.read_off(study, LINEAR, one, 0.1)
+        size_curves.label(study, one): equal_bytes.read_off(study, LINEAR, one, 0.1).where(
+            equal_bytes.least_bytes(study, LINEAR, one) <= equal_bytes.ABOUT_A_TENTH
+        )
         for one in equal_bytes.sized_rivals(study, LINEAR)
     }
     body = by_name(body.assign(**{_BEST: pd.DataFrame(rivals).max(axis=1)}))
@@ -34,12 +50,14 @@ def shares(study: Study) -> Table:
     for name, mean in list(summary.items()):
         summary[f"{name}, as a share"] = mean / mean["all data"]
     body = pd.concat([body, pd.DataFrame(summary).T]).rename_axis("dataset")
-    body["which"] = pd.DataFrame(rivals).idxmax(axis=1).reindex(body.index, fill_value="")
+    body["which"] = (
+        pd.DataFrame(rivals).dropna(how="all").idxmax(axis=1).reindex(body.index, fill_value="")
+    )
     caption = (
         f"The mean of the three F1s before {study.label(LINEAR)}, on {on}. The coreset's size is a "
         "share of the bytes, and the others' of the rows. The best rival has a tenth of the bytes, "
         "and is chosen for each dataset on these very scores."
-    )
+    ) + on_new_families(study)
     scope = lines.scope(study, rows[rows["method"].isin(_SHOWN)])
     return Table(caption, body, scope, ".3f", summary_rows=len(summary), prose={"which": 26})
 
@@ -52,8 +70,9 @@ def rivals(study: Study) -> Table:
     found["rival"] = [size_curves.label(study, one) for one in found["rival"]]
     heads = {"n": "datasets", "theirs": "its F1", "estimate": "lead", "holm": "Holm p"}
     body = found.set_index(["then", "bytes", "rival"]).rename(columns=heads)
-    shown = ["datasets", "its F1", "won", "lost", "lead", "low", "high", "Holm p"]
+    shown = ["datasets", "its bytes", "its F1", "won", "lost", "lead", "low", "high", "Holm p"]
     specs = dict.fromkeys(("datasets", "won", "lost"), COUNT) | {"its F1": ".3f", "Holm p": P_VALUE}
+    specs["its bytes"] = ".0%"
     caption = (
         f"The coreset's lead in the mean of the three F1s, on {on}, with its 95% interval. It is "
         f"bold where it passes Holm's test over all rows of its classifier. {equal_bytes.HOW}"

@@ -168,13 +168,14 @@ def in_short(study: Study) -> Finding:
     headline = f"{lead} ML-kNN's F1" if any(clear) else "It does not clearly lift ML-kNN's F1"
     if all(one[TUNED] > one[PARIS] for one in means.values()):
         headline += f", {'but' if any(clear) else 'and'} one tuned threshold does better"
-    text = " ".join(
-        f"With {name}{' (as in the paper)' * (name == first)}, the mean F1 goes from "
-        f"{means[name][PLAIN]:.3f} to {means[name][PARIS]:.3f}; the threshold gives "
-        f"{means[name][TUNED]:.3f}."
-        for name in dict.fromkeys([first, best])
-    )
-    text += f" That is on {names.counted(len(scores[first]), 'dataset')}."
+    plain, with_paris, tuned = means[first]
+    text = (
+        f"On {names.counted(len(scores[first]), 'dataset')} with {first}, ML-kNN's mean F1 is "
+        f"{plain:.3f}, with PARIS {with_paris:.3f}, and with the threshold {tuned:.3f}."
+    ) + beside_f1(views[first], [PLAIN, PARIS, TUNED])
+    if best != first:
+        before, after, _ = means[best]
+        text += f" With {best}, PARIS takes the F1 from {before:.3f} to {after:.3f}."
     return Finding(f"{headline}.", text, "controls_distance_means")
 
 
