@@ -169,7 +169,7 @@ def test_the_report_counts_the_newcomers_wins_and_keeps_names_as_text(benchmark,
     "methods, options, message",
     [
         ({"mine": First()}, {"against": ["acc2-br"]}, "Rankers are compared with rankers"),
-        ({"mine": First()}, {"against": ["forest"]}, "Choose from: ml-knn"),
+        ({"mine": First()}, {"against": ["zebra"]}, "Choose from: ml-knn"),
         ({"mine": First()}, {"keep": 10}, "keep is a share"),
         ({"mine": First()}, {"classifier": "bbr"}, "Did you mean 'br'"),
         ({"mine": First()}, {"datasets": ["generated-dense", "flags"]}, "flags is not on disk"),

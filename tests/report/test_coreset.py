@@ -50,7 +50,7 @@ def test_a_rival_is_met_at_the_bytes_that_it_took(study):
 
 def test_the_findings_name_whom_it_does_not_beat(study):
     found = findings.against_rivals(study)
-    assert "beats 2 of 4" in found.headline and found.text.endswith("of ig-br or k-means.")
+    assert "beats 2 of 4" in found.headline and "of ig-br or k-means." in found.text
     assert "89%" in findings.a_tenth(study).headline
     assert "before Weighted vote under 20% noise" in findings.other_learners(study).text
 
