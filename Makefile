@@ -25,7 +25,7 @@ test: $(READY)
 
 bench: $(READY)
 	for script in knn embeddings "embeddings approximate" c45 trees mlaram ranking prototypes \
-			csv_loading scale coreset suspects tagger coreset_embeddings; do \
+			csv_loading scale coreset tagger suspects coreset_embeddings; do \
 		set -- $$script; \
 		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/$$1.py $$2 || exit; \
 	done

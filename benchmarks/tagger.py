@@ -12,6 +12,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,15 +80,16 @@ def l1_svm(train: Part, test: Part) -> None:
 
 
 def fast_text(train: Part, test: Part, folder: Path) -> Callable[[str], object]:
-    def fitted(part: Part) -> fasttext.FastText._FastText:
+    def fitted(part: Part, rate: float, epochs: int) -> fasttext.FastText._FastText:
         labels = (" ".join(f"__label__{at}" for at in np.flatnonzero(row)) for row in part.Y)
         lines = (
             f"{tags} {' '.join(words(t))}\n" for tags, t in zip(labels, part.texts, strict=True)
         )
         (source := folder / "train.txt").write_text("".join(lines), encoding="utf-8")
-        settings = {"epoch": 25 if part.Y.shape[1] > 99 else 5, "lr": 0.5, "dim": 50, "loss": "ova"}
-        model = fasttext.train_supervised(str(source), thread=1, verbose=0, **settings)
-        model.quantize(str(source), cutoff=5000, qnorm=True, retrain=True, thread=1, verbose=0)
+        settings = {"epoch": epochs, "lr": rate, "dim": 50, "loss": "ova", "minCount": 2}
+        # Each thread draws a tenth of the initial weights, so fewer leave some undefined.
+        model = fasttext.train_supervised(str(source), thread=12, verbose=0, **settings)
+        model.quantize(qnorm=True, thread=1, verbose=0)
         return model
 
     def chances(model: fasttext.FastText._FastText, part: Part) -> np.ndarray:
@@ -99,11 +101,13 @@ def fast_text(train: Part, test: Part, folder: Path) -> Callable[[str], object]:
             row[[int(label.removeprefix("__label__")) for label in labels]] = values
         return found
 
-    first, last = train.split()
-    cut, model = (
-        last.best_cut(chances(fitted(first), last), np.linspace(0.05, 0.5, 10))[1],
-        fitted(train),
-    )
+    (first, last), cuts, tried = train.split(), np.linspace(0.05, 0.5, 10), {}
+    for schedule in ((0.1, 50), (0.2, 30)) if train.Y.shape[1] > 99 else ((0.1, 5), (0.1, 12)):
+        # At a high rate, its training may diverge.
+        with suppress(RuntimeError):
+            tried[schedule] = last.best_cut(chances(fitted(first, *schedule), last), cuts)
+    best = max(tried, key=tried.__getitem__)
+    cut, model = tried[best][1], fitted(train, *best)
     model.save_model(str(folder / "model.ftz"))
     test.show(
         "fastText, quantised", chances(model, test) > cut, (folder / "model.ftz").stat().st_size

@@ -10,7 +10,7 @@ import os
 import zlib
 from bisect import bisect
 from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import accumulate, chain, compress, islice
 
 from mlreduce.words import WORD_RULE, words
 
@@ -108,9 +108,9 @@ class Tagger:
                 raise ValueError("a weight has no tag")
             self.weights[name] = list(zip(labels, islice(next_steps, more + 1), strict=True))
         # Most tags have no weight for any of a text's words, and need no look if ordered so.
-        everyone = range(len(self.tags))
-        self._by_intercept = sorted(everyone, key=lambda label: -self._intercepts[label])
-        self._by_slack = sorted(everyone, key=self._shortfall)
+        self._labels = list(range(len(self.tags)))
+        self._by_intercept = sorted(self._labels, key=lambda label: -self._intercepts[label])
+        self._by_slack = sorted(self._labels, key=self._shortfall)
 
     def _shortfall(self, label: int) -> float:
         return self.cuts[label] - self._slope * self._intercepts[label] - self._offsets[label]
@@ -120,13 +120,14 @@ class Tagger:
         if not isinstance(text, str):
             raise TypeError(f"A text must be a string, not a {type(text).__name__}.")
         found, count = features(text, *self._kinds)
-        sums: dict[int, int] = {}
-        so_far, intercepts = sums.get, self._intercepts
-        for weights in filter(None, map(self.weights.get, found)):
-            for label, steps in weights:
-                sums[label] = so_far(label, 0) + steps
-        unit = self._step / math.sqrt(count or 1)
-        scores = {label: steps * unit + intercepts[label] for label, steps in sums.items()}
+        known = list(filter(None, map(self.weights.get, found)))
+        sums, intercepts = [0] * len(self.tags), self._intercepts
+        for label, steps in chain.from_iterable(known):
+            sums[label] += steps
+        unit, moved = self._step / math.sqrt(count or 1), compress(self._labels, sums)
+        scores = {label: sums[label] * unit + intercepts[label] for label in moved}
+        if known and not scores:
+            scores[0] = intercepts[0]  # the weights cancel, but the text is not unknown
         top = max(scores.values(), default=-math.inf)
         for label in self._by_intercept:
             if intercepts[label] <= top or label not in scores:
