@@ -1,6 +1,6 @@
 """A tenth of the texts, for a linear model on sentence embeddings.
 
-Needs `pip install onnxruntime tokenizers huggingface_hub`, and downloads Xenova/all-MiniLM-L6-v2.
+Needs `pip install onnxruntime "tokenizers<1" huggingface_hub`. Downloads Xenova/all-MiniLM-L6-v2.
 Rows are chosen from the embeddings, or from the words alone, before any text is embedded.
 """
 

@@ -142,6 +142,6 @@ def test_a_study_runs_paris_around_each(tmp_path, monkeypatch):
     methods = [f"{name}-paris" for name in names]
     config = {"study": "demo", "datasets": ["generated-dense"], "folds": 2, "curves": None}
     plan = run_study(config | {"methods": methods, "evaluations": {"trees": 2}})
-    rows = timeless(tmp_path / plan.results / "scores.csv")
+    rows = timeless(tmp_path / plan.store.folder / "scores.csv")
     assert {row["method"] for row in rows} == set(methods)
     assert all(0.1 < float(row["reduction"]) < 1 and float(row["f1"]) > 0.2 for row in rows)

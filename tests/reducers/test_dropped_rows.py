@@ -41,7 +41,8 @@ def test_only_kept_rows_are_pickled_and_both_ways_predict_alike(reducer, store):
     kept = sparse.csr_array(resampled.fit_resample(store(X), Y)[0]).toarray()
     allowed = {row for row in range(2, len(X)) if np.isin(X[row], kept).all()}
     assert rows_within(resampled) == rows_within(fitted) == allowed
-    np.testing.assert_array_equal(resampled.predict_proba(X), fitted.predict_proba(X))
+    use = "predict_proba" if hasattr(fitted, "predict_proba") else "transform"
+    np.testing.assert_array_equal(getattr(resampled, use)(X), getattr(fitted, use)(X))
 
 
 def test_the_pickle_shrinks_with_the_rows():

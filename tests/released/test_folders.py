@@ -23,6 +23,8 @@ OLD = STORED / "study" / "results" / "old"
 TARGETS = ("scores", "curves", "grid", "readings")
 # These have a later version, because they now round the number of rows down.
 ROUNDED = {"mlreduce.RandomSelection", "mlreduce.RUS"}
+# In the grid, random rows round otherwise, and the ranker has since joined it.
+NEWER = ["random", "acc2-br"]
 
 
 @pytest.fixture
@@ -75,8 +77,8 @@ def test_it_is_carried_on_without_a_refit(config, fits, lost):
             file.unlink()
     for _ in range(2):
         run(Plan(config, TARGETS), shown=False)
-        assert_same_numbers("results/old", but=["random"])
-    assert {point.reducer.estimator["class"] for _, point in fits} <= ROUNDED
+        assert_same_numbers("results/old", but=NEWER)
+    assert {point.reducer.estimator["class"] for _, point in fits if not point.in_bytes} <= ROUNDED
     assert not to_fit(Plan(config, TARGETS))
 
 
@@ -88,7 +90,7 @@ def test_its_reductions_serve_a_new_classifier(config, fits):
 
 def test_its_config_gives_the_same_scores_anew(config):
     run(Plan(config | {"name": "new"}, TARGETS), shown=False)
-    assert_same_numbers("results/new", but=["random"])
+    assert_same_numbers("results/new", but=NEWER)
 
 
 def test_the_benchmark_folder_is_carried_on_with_its_rivals_scores(config, fits):

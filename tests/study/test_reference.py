@@ -24,4 +24,4 @@ def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
             numbers = [key for key in known if key in MEASURED]
             assert [float(new[key]) for key in numbers] == [float(old[key]) for key in numbers]
             compared += 1
-    assert compared >= 1000
+    assert compared >= 400

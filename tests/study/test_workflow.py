@@ -17,13 +17,16 @@ from mlreduce.report.study import load_study
 ONE = {"datasets": "generated-binary"}
 # Waits in the third fold for as long as the file `hold` exists.
 HALTING = """
-import time
+import itertools, time
 from pathlib import Path
 from mlreduce import RandomSelection
 
+FITS = itertools.count()
+
 class Halting(RandomSelection):
     def fit(self, X, Y):
-        while len(list(Path().glob("results/**/fold-*.npz"))) == 2 and Path("hold").exists():
+        is_third = next(FITS) == 2
+        while is_third and Path("hold").exists():
             time.sleep(0.1)
         return super().fit(X, Y)
 """

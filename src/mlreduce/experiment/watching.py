@@ -28,7 +28,7 @@ _READS = {"open": "file", "sqlite3.connect": "file", "os.listdir": "folder", "os
 _HARMLESS = LIBRARIES | {"joblib", "threadpoolctl"}
 _SYSTEM = ("/proc/", "/sys/", "/dev/", f"{sysconfig.get_path('stdlib')}/", f"{PACKAGE}/")
 # Installed code, compiled kernels, and the records that other folds are reading meanwhile.
-_NO_INPUT = re.compile(r"/site-packages/|\.nb[ic]$|/fold-\d+\.npz$")
+_NO_INPUT = re.compile(r"/site-packages/|\.nb[ic]$|_[0-9a-f]{40}/checksums$|/fold-\d+\.npz$")
 _COMPILED = re.compile(r"__pycache__/([^./]+)\.[^/]+\.pyc$")
 _active: list[str] = []
 # By method, for as long as the process lives: one may read a file once, and remember it.

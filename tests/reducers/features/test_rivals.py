@@ -123,5 +123,5 @@ def test_a_config_names_a_function(tmp_path, monkeypatch):
     config = {"study": "demo", "datasets": ["generated-dense"], "folds": 2, "curves": None}
     ranking = {"percents": [20, 60], "holdout_datasets": []}
     plan = run_study(config | {"own_methods": {"f": own}, "methods": ["f"], "ranking": ranking})
-    rows = timeless(tmp_path / plan.results / "ranking_scores.csv")
+    rows = timeless(tmp_path / plan.store.folder / "ranking_scores.csv")
     assert [row["method"] for row in rows] == ["f"] * 4
