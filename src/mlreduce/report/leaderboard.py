@@ -74,19 +74,18 @@ def _with_shares(study: Study, scores: pd.DataFrame, method: str = "") -> pd.Dat
     return scores.assign(rows=rows, cells=1 - scores["reduction"], bytes=kept)
 
 
-def _of_method(study: Study, method: str) -> dict[str, Any]:
-    name, classifier = study.label(method), _classifier(study, method)
-    entry = {"name": name, "family": name, "classifier": classifier}
-    control = {"control": method in study.methods("control", "trivial")}
-    return (
-        entry | control | _described(study.facts["methods"].get(method, {}), study.budget(method))
-    )
-
-
 def _methods(study: Study) -> Iterator[_Series]:
-    for method, rows in study.derived.groupby("method", sort=False):
-        id = str(method)
-        yield _Series(_of_method(study, id), _with_shares(study, rows, id), "scores", (id,))
+    controls = study.methods("control", "trivial")
+    for key, rows in study.derived.groupby("method", sort=False):
+        method = str(key)
+        entry = {
+            "name": study.label(method),
+            "family": study.label(method),
+            "classifier": _classifier(study, method),
+            "control": method in controls,
+        }
+        entry |= _described(study.facts["methods"].get(method, {}), study.budget(method))
+        yield _Series(entry, _with_shares(study, rows, method), "scores", (method,))
 
 
 def _reducer_label(study: Study, reducer: str) -> str:

@@ -1,5 +1,7 @@
 """What the coreset keeps, whom it beats, and whom else it serves."""
 
+import pandas as pd
+
 from mlreduce import stats
 from mlreduce.papers.coreset import equal_bytes, tables
 from mlreduce.papers.coreset.equal_bytes import CORESET, LINEAR
@@ -13,15 +15,20 @@ from mlreduce.results.tables import UNREDUCED
 _OURS, _RANDOM, _ALL = (CORESET, 0.1), (lines.RANDOM, 0.1), (UNREDUCED, 1)
 
 
+def _at_a_tenth(study: Study) -> tuple[pd.DataFrame, str]:
+    quality, (_, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
+    if _OURS not in quality or _RANDOM not in quality:
+        raise NotApplicable("The grid lacks the coreset or random rows at a tenth.")
+    return quality, on
+
+
 def _beside_f1(study: Study) -> str:
     means = {one: equal_bytes.means(study, LINEAR, one).mean() for one in names.BESIDE_F1}
     return in_that_order({one: list(means[one].reindex([_OURS, _RANDOM, _ALL])) for one in means})
 
 
 def a_tenth(study: Study) -> Finding:
-    quality, (_, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
-    if _OURS not in quality or _RANDOM not in quality:
-        raise NotApplicable("The grid lacks the coreset or random rows at a tenth.")
+    quality, on = _at_a_tenth(study)
     ours, random, whole = quality[[_OURS, _RANDOM, _ALL]].mean()
     text = (
         f"On {on}, {study.label(LINEAR)} scores {ours:.3f} on the coreset, {random:.3f} on a "
@@ -66,9 +73,7 @@ def other_learners(study: Study) -> Finding:
 
 
 def in_short(study: Study) -> Finding:
-    quality, (_, on) = equal_bytes.means(study, LINEAR), equal_bytes.rows_before(study, LINEAR)
-    if _OURS not in quality or _RANDOM not in quality:
-        raise NotApplicable("The grid lacks the coreset or random rows at a tenth.")
+    quality, on = _at_a_tenth(study)
     ours, random = quality[[_OURS, _RANDOM]].mean() / (quality[_ALL].mean() or 1)
     advice = by_sign(
         stats.shift(quality[_RANDOM], quality[_OURS]), "our coreset", "random rows", "random rows"

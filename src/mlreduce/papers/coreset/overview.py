@@ -34,8 +34,8 @@ def _rows(study: Study) -> tuple[pd.DataFrame, str]:
     return pd.concat([rows, models.assign(keep=1.0, x=np.nan)], ignore_index=True), on
 
 
-def _points(study: Study, metric: str) -> pd.DataFrame:
-    return size_curves.mean_points(_rows(study)[0], metric)[0]
+def _points(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
+    return size_curves.mean_points(rows, metric)[0]
 
 
 def _label(study: Study, method: str) -> str:
@@ -43,9 +43,10 @@ def _label(study: Study, method: str) -> str:
 
 
 def table(study: Study) -> Table:
-    (rows, on), points = _rows(study), _points(study, "quality")
+    rows, on = _rows(study)
+    points = _points(rows, "quality")
     held = [one for one in _METRICS if rows[one].notna().any()]
-    body = pd.DataFrame({names.heading(one): _points(study, one)["y"] for one in held})
+    body = pd.DataFrame({names.heading(one): _points(rows, one)["y"] for one in held})
     body = body.reindex(points.index).assign(**{"Bytes kept": points["x"]})
     body["Share of the F1"] = points["y"] / (points.loc[(UNREDUCED, 1), "y"] or np.nan)
     heads = [
@@ -80,7 +81,8 @@ def _name_lines(axes: Axes, ends: list[tuple[float, float, str, str]]) -> None:
 
 
 def figure(study: Study) -> Plot:
-    (rows, on), points = _rows(study), _points(study, "quality")
+    rows, on = _rows(study)
+    points = _points(rows, "quality")
     trivial = points["y"][points.index.isin(study.methods("trivial"), level="method")]
     points = points.drop(trivial.sort_values().index[:-1])
     drawn = Figure(figsize=_SIZE, layout="constrained")
