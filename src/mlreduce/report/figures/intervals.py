@@ -42,7 +42,10 @@ def forest(
     return figure, axes
 
 
-def comparisons(study: Study, by_panel: dict[str, list[pairings.Compared]], unit: str) -> Plot:
+def by_metric(study: Study, pairs: Sequence[pairings.Pairing], metrics: Sequence[str]) -> Plot:
+    by_panel = {
+        names.heading(metric): pairings.compare(study, pairs, [metric]) for metric in metrics
+    }
     found = pairings.require([compared for panel in by_panel.values() for compared in panel])
     rows = {}
     for compared in found:
@@ -50,17 +53,10 @@ def comparisons(study: Study, by_panel: dict[str, list[pairings.Compared]], unit
         rows[compared.question] = f"{compared.question}\n{pair}"
     figure, axes = forest(list(by_panel), list(rows.values()), 0.34)
     for one, panel in zip(axes, by_panel.values(), strict=True):
-        one.set_xlabel(unit)
+        one.set_xlabel("difference")
         for compared in panel:
             effect, row = compared.effect, list(rows).index(compared.question)
             draw_interval(
                 one, row, effect, effect.excludes_zero, look(study, compared.scores.columns[0])
             )
     return Plot(INTERVALS, figure, pairings.scope(study, found))
-
-
-def by_metric(study: Study, pairs: Sequence[pairings.Pairing], metrics: Sequence[str]) -> Plot:
-    by_panel = {
-        names.heading(metric): pairings.compare(study, pairs, [metric]) for metric in metrics
-    }
-    return comparisons(study, by_panel, "difference")
