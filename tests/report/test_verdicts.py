@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from report.synthetic import DATASETS, write_scores
 
 from mlreduce.papers.acc2.claims import contests_won
+from mlreduce.papers.paris import chain_claims
 from mlreduce.report import claims, verdicts
 from mlreduce.report.printed import printed_study
 from mlreduce.report.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Range
@@ -175,14 +176,40 @@ def test_a_check_fails_only_after_correction_for_the_number_of_checks(study):
     assert found == [NOT_REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE]
 
 
-@pytest.mark.parametrize(("lift", "expected"), [(0, NOT_REPRODUCED), (0.1, INCONCLUSIVE)])
-def test_a_claim_fails_only_if_every_reading_of_the_chain_does(study, lift, expected):
-    chain = study.scores.query("method == 'cc-paris'")
+def with_chains(study, lift=0, datasets=DATASETS):
+    chain = study.scores.query("method == 'cc-paris' and dataset in @datasets")
     lifts = {"default": 0, "uniform": 0, "chain-rows": lift}
     rows = pd.concat(raised(chain, "cc-paris", lifts[one]).assign(reading=one) for one in lifts)
-    outcomes = judged(replace(at_one_budget(study), experiments={"chains": rows}), "PARIS 1c")
+    return replace(at_one_budget(study), experiments={"chains": rows})
+
+
+@pytest.mark.parametrize(("lift", "expected"), [(0, NOT_REPRODUCED), (0.1, INCONCLUSIVE)])
+def test_a_claim_fails_only_if_every_reading_of_the_chain_does(study, lift, expected):
+    outcomes = judged(with_chains(study, lift), "PARIS 1c")
     assert verdicts.overall(outcomes) == expected
     assert ("holds under: a chain on rows with any cell" in outcomes[0].remark) == bool(lift)
+
+
+@pytest.mark.parametrize(
+    ("falling", "expected"), [("br-paris", NOT_REPRODUCED), ("cc-paris", INCONCLUSIVE)]
+)
+def test_a_reading_on_few_datasets_excuses_only_the_checks_that_it_changes(
+    study, falling, expected
+):
+    rank = study.scores["dataset"].map(study.characteristics["CVIR"].rank()).astype(float)
+    study = replace(study, scores=raised(study.scores, falling, -0.003 * rank))
+    assert verdict(at_one_budget(study), "PARIS 5b") == NOT_REPRODUCED
+    assert verdict(with_chains(study, datasets=DATASETS[:3]), "PARIS 5b") == expected
+
+
+def test_the_table_of_the_chain_sets_our_reading_beside_the_others(study):
+    found = chain_claims.table(with_chains(study, 0.1, DATASETS[:8])).tidy
+    assert not any("BR" in check or "ML-kNN" in check for check in found.index.unique("check"))
+    f1 = found.loc["PARIS 1c"].iloc[::3].droplevel("check")
+    assert f1["n"].tolist() == [12, 8, 8, 8]
+    assert f1["verdict"].tolist() == [NOT_REPRODUCED, NOT_REPRODUCED, REPRODUCED, NOT_REPRODUCED]
+    lift = f1.loc["a chain on rows with any cell", "estimate"] - f1.loc["our reading", "estimate"]
+    assert lift == pytest.approx(0.1)
 
 
 def test_the_claim_on_ml_knn_says_under_which_distances_it_holds(study):

@@ -27,7 +27,8 @@ RULE = (
     "A claim is reproduced if all its checks are, not reproduced if any is not, and otherwise "
     "inconclusive. As one check is enough for that, a check fails only if its interval still lies "
     "outside after Bonferroni's correction for the claim's number of checks.",
-    "Where we ran other readings of the paper, a claim fails only if it fails under each of them.",
+    "Where we ran other readings of the paper, a claim fails only if it fails under each of them. "
+    "A check that a reading does not change keeps its outcome from the whole study.",
     "Two searches are compared at equal budgets only. If no run has them, the check uses the small "
     f"datasets at the full {names.FULL_BUDGET:,} evaluations.",
     "A check that fails under a cut budget is inconclusive, unless it also fails on the small "
@@ -76,6 +77,8 @@ class Check:
     claimed: Range
     # Sweeps are on no budget curve, so they cannot be repeated at the full budget.
     repeatable: bool = True
+    # Whether the claim's other readings change the methods that this check compares.
+    turns_on_reading: bool = True
 
 
 class Claim(NamedTuple):
@@ -197,21 +200,26 @@ def judge_checks(checks: Sequence[Check], study: Study) -> list[Outcome]:
     return [_corrected(judge(check, study), len(checks)) for check in checks]
 
 
-def by_reading(claim: Claim, study: Study) -> dict[str, list[Outcome]]:
+def _by_reading(claim: Claim, study: Study, whole: Sequence[Outcome]) -> dict[str, str]:
+    """The claim's verdict under each reading that has scores for it.
+
+    Readings have fewer datasets, which must not excuse a check that they leave as it is.
+    """
     try:
         views = claim.readings(study) if claim.readings else {}
     except NotApplicable:
         return {}
-    return {name: judge_checks(claim.checks, view) for name, view in views.items()}
+    kept, found = [one for one in whole if not one.check.turns_on_reading], {}
+    for name, view in views.items():
+        changed = [one for one in judge_checks(claim.checks, view) if one.check.turns_on_reading]
+        if any(one.measured.effect.n for one in changed):
+            found[name] = overall(kept + changed)
+    return found
 
 
 def judge_claim(claim: Claim, study: Study) -> list[Outcome]:
     outcomes = judge_checks(claim.checks, study)
-    others = {
-        name: overall(found)
-        for name, found in by_reading(claim, study).items()
-        if any(outcome.measured.effect.n for outcome in found)
-    }
+    others = _by_reading(claim, study, outcomes)
     said = [
         f"It {verb} under: {'; '.join(held)}."
         for verdict, verb in VERBS.items()

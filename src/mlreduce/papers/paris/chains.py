@@ -31,15 +31,26 @@ def _rows(study: Study) -> pd.DataFrame:
 
 
 @lru_cache(maxsize=4)
-def readings(study: Study) -> dict[str, Study]:
+def views(study: Study) -> dict[str, Study]:
+    """A study for each reading, all on the same datasets and folds."""
     rows = _rows(study)
     others = study.on_folds_of(rows, {*study.methods()} - {CHAIN})
-    on = names.counted(rows["dataset"].nunique(), "dataset")
     return {
-        f"{name} ({on})": study.with_scores(pd.concat([others, rows[rows["reading"] == reading]]))
+        name: study.with_scores(pd.concat([others, rows[rows["reading"] == reading]]))
         for reading, name in _NAMES.items()
-        if reading != DEFAULT_READING
     }
+
+
+def other_readings(study: Study) -> dict[str, Study]:
+    on = names.counted(_rows(study)["dataset"].nunique(), "dataset")
+    ours = _NAMES[DEFAULT_READING]
+    return {f"{name} ({on})": view for name, view in views(study).items() if name != ours}
+
+
+def scope(study: Study) -> list[str]:
+    held = _rows(study).groupby("dataset")["fold"].nunique()
+    on = f"The readings have {folds.span(held)} of {study.planned_folds} folds."
+    return [*notes.coverage(study, held.index), on]
 
 
 def table(study: Study) -> Table:
@@ -56,6 +67,5 @@ def table(study: Study) -> Table:
         f"The {names.title('quality')} of the plain chain, and of CC(PARIS) under each reading, on "
         "the same folds. The printed scores come from other folds."
     )
-    held = folds.span(rows.groupby("dataset")["fold"].nunique())
-    scope = [*notes.coverage(study, matrix.index), f"On {held} of {study.planned_folds} folds."]
-    return Table(caption, body.rename_axis(columns=None), scope, ".3f", summary_rows=summary_rows)
+    body = body.rename_axis(columns=None)
+    return Table(caption, body, scope(study), ".3f", summary_rows=summary_rows)

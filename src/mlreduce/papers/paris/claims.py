@@ -62,6 +62,7 @@ def _trends(characteristic: str, ranges: Iterable[Range]) -> list[Check]:
             f"F1 gain of {_LABELS[classifier]}: highest {characteristic} − lowest",
             partial(_gain_trend, classifier=classifier, characteristic=characteristic),
             claimed,
+            turns_on_reading=classifier == "cc",
         )
         for classifier, claimed in zip(sets.WITH_PARIS, ranges, strict=True)
     ]
@@ -148,7 +149,7 @@ def _dataset_claims() -> list[Claim]:
 
 
 _READINGS = {"PARIS 1a": distances.readings} | {
-    f"PARIS {key}": chains.readings for key in ("1c", "3a", "5a", "5b", "5c")
+    f"PARIS {key}": chains.other_readings for key in ("1c", "3a", "5a", "5b", "5c")
 }
 _EVIDENCE = {
     "1": "paris_main_effects",
@@ -162,7 +163,7 @@ _EVIDENCE = {
     "5": "paris_gain_on_ranks",
     "6": "paris_editing",
 }
-_CHAIN = ("the rows that the chain trains on", "controls_chains")
+_CHAIN = ("the rows that the chain trains on", "controls_chain_claims")
 _CAUSES = {
     "1a": ("the distance", "controls_distances"),
     "1b": ("the joining of blocks", "paris_main_effects"),
@@ -172,6 +173,7 @@ _CAUSES = {
     "3a": _CHAIN,
     "4": ("the search's budget", "controls_budget"),
     "5": ("the families of datasets", "paris_gain_families"),
+    "5a": _CHAIN,
     "5c": _CHAIN,
     "6": ("the dataset", "paris_editing"),
 }
