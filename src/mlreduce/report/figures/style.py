@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from mlreduce.report.study import Study
@@ -179,6 +180,9 @@ def as_png(figure: Figure) -> bytes:
     canvas.draw()
     # With any engine, even "none", saving would draw the figure twice.
     figure.set_layout_engine(None)
+    # The layout's last bits differ from run to run, and would show in the PDF.
+    for axes in figure.axes:
+        axes.set_position(Bbox(axes.get_position(original=True).get_points().round(8)))
     pixels = np.asarray(canvas.buffer_rgba())[..., :3]
     image = Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE)
     # Quantising averages the white ground with its neighbours.
