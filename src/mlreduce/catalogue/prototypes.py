@@ -15,7 +15,7 @@ def _maker(id: str, label: str, name: str, **fields: Any) -> Method:
 
 
 METHODS = (
-    _maker("k-means", "k-means", "KMeansPrototypes", size="keep", look=("#0077BB", "s")),
+    _maker("k-means", "k-means", "KMeansPrototypes", size="keep", look=("#997700", "s")),
     _maker("mchen", "MChen", "MChen", size="keep", look=("#EE7733", "D"), citation=_VALERO_MAS),
     _maker("mrhc", "MRHC", "MRHC", look=("#CC3311", "p"), citation="ougiaroglou2021mrhc"),
     _maker("mrsp1", "MRSP1", "MRSP1", size="keep", look=("#DDAA33", "^"), citation=_VALERO_MAS),
