@@ -41,6 +41,12 @@ def complete(matrix: pd.DataFrame) -> pd.DataFrame:
     return matrix.dropna(how="all", axis=1).dropna()
 
 
+def with_all(rows: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the methods that have one for each of the distinct `places`."""
+    held = rows.merge(places := places.drop_duplicates())
+    return held[held.groupby("method")["fold"].transform("size") == len(places)]
+
+
 def span(counts: pd.Series) -> str:
     return " to ".join(map(str, dict.fromkeys([counts.min(), counts.max()])))
 

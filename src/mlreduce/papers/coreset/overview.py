@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from mlreduce.papers.coreset import equal_bytes
 from mlreduce.papers.coreset.equal_bytes import CORESET, LINEAR
 from mlreduce.papers.grid import lines
-from mlreduce.report import names
+from mlreduce.report import folds, names
 from mlreduce.report.figures import size_curves
 from mlreduce.report.figures.style import GREY, Plot, look
 from mlreduce.report.study import Study
@@ -29,8 +29,7 @@ def _rows(study: Study) -> tuple[pd.DataFrame, str]:
     rows, on = equal_bytes.rows_before(study, LINEAR)
     rows = rows[rows["method"].isin([*_CURVES, UNREDUCED])]
     models = study.on_folds_of(rows, [*_PAPERS, *study.methods("trivial")])
-    folds = len(rows[["dataset", "fold"]].drop_duplicates())
-    models = models[models.groupby("method")["fold"].transform("size") == folds]
+    models = folds.with_all(models, rows[["dataset", "fold"]])
     return pd.concat([rows, models.assign(keep=1.0, x=np.nan)], ignore_index=True), on
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from mlreduce.papers.grid import lines
-from mlreduce.report import names
+from mlreduce.report import folds, names
 from mlreduce.report.figures import size_curves
 from mlreduce.report.figures.style import GREY, Plot, panels
 from mlreduce.report.study import Study, possible
@@ -76,9 +76,8 @@ def against_rows(study: Study) -> Plot:
 
 def _distilled(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     """The whole model's share of the bytes, on the grid's folds, repeated for each panel."""
-    places = rows[["dataset", "fold", "classifier", "training_bytes"]].drop_duplicates()
-    held = study.derived[study.derived["method"].isin(_DISTILLED)].merge(places)
-    held = held[held.groupby("method")["fold"].transform("size") == len(places)]
+    places = rows[["dataset", "fold", "classifier", "training_bytes"]]
+    held = folds.with_all(study.derived[study.derived["method"].isin(_DISTILLED)], places)
     share = held["model_bytes"] / held["training_bytes"]
     return held.assign(method="distilled", keep=held["method"].map(_DISTILLED), x=share)
 
