@@ -12,7 +12,7 @@ TREE = spec("C45")
 ML_KNN = Method("ml-knn", "ML-kNN", KNN, look=("#000000", "o"), citation="zhang2007mlknn")
 # fmt: off
 LINEAR = Method("linear", "Linear", spec("LinearClassifier"), role="baseline",
-                cost="tree ensemble", look=("#004488", "D"), citation="fan2008liblinear")
+                cost="trees", look=("#004488", "D"), citation="fan2008liblinear")
 # fmt: on
 
 
