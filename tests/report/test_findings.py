@@ -77,7 +77,7 @@ def test_harm_on_several_blocks_is_stated_only_for_the_classifiers_that_it_hits(
     with pytest.raises(NotApplicable):
         paris.blocks(raised(study, "cc-paris", -0.6, where=f"dataset not in {list(large)}"))
     found = paris.blocks(raised(study, "cc-paris", -0.6, where=f"dataset in {list(large)}"))
-    assert found.headline.endswith("lowers the F1 of CC.")
+    assert found.headline.endswith("harms CC on datasets split into blocks.")
     assert re.search(r"is −.* on 7 such datasets, and \+.* on 5 of one block", found.text)
 
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from report.synthetic import DATASETS, write_scores
 
 from mlreduce.papers.acc2.claims import contests_won
-from mlreduce.papers.paris import chain_claims
+from mlreduce.papers.paris import chain_tables
 from mlreduce.report import claims, verdicts
 from mlreduce.report.printed import printed_study
 from mlreduce.report.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Range
@@ -203,13 +204,21 @@ def test_a_reading_on_few_datasets_excuses_only_the_checks_that_it_changes(
 
 
 def test_the_table_of_the_chain_sets_our_reading_beside_the_others(study):
-    found = chain_claims.table(with_chains(study, 0.1, DATASETS[:8])).tidy
+    found = chain_tables.checks(with_chains(study, 0.1, DATASETS[:8])).tidy
     assert not any("BR" in check or "ML-kNN" in check for check in found.index.unique("check"))
     f1 = found.loc["PARIS 1c"].iloc[::3].droplevel("check")
     assert f1["n"].tolist() == [12, 8, 8, 8]
     assert f1["verdict"].tolist() == [NOT_REPRODUCED, NOT_REPRODUCED, REPRODUCED, NOT_REPRODUCED]
     lift = f1.loc["a chain on rows with any cell", "estimate"] - f1.loc["our reading", "estimate"]
     assert lift == pytest.approx(0.1)
+
+
+def test_the_summary_of_the_chain_gives_each_readings_gain(study):
+    said = chain_tables.large_summary(with_chains(study, 0.1, DATASETS[:8])).replace("−", "-")
+    gains = {name: float(gain) for gain, name in re.findall(r"(\S+) \(.*?\) under (\w+ \w+)", said)}
+    # The made-up CC(PARIS) is 0.04 below CC.
+    expected = {"our reading": -0.04, "a chain": 0.06, "a uniform": -0.04}
+    assert gains == pytest.approx(expected, abs=0.01)
 
 
 def test_the_claim_on_ml_knn_says_under_which_distances_it_holds(study):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from mlreduce import stats
-from mlreduce.papers.paris import distances, sets
+from mlreduce.papers.paris import chain_tables, distances, sets
 from mlreduce.papers.paris.claims import CLAIMS
 from mlreduce.papers.paris.main_effects import shifts_by_part
 from mlreduce.report import effects, names, notes
@@ -64,13 +64,14 @@ def blocks(study: Study) -> Finding:
     if not harmed:
         raise NotApplicable("On several blocks, PARIS clearly harms no classifier.")
     text = " ".join(
-        f"For {label} the change is {with_interval(several)} on {several.n} such datasets, and "
-        f"{with_interval(one)} on {one.n} of one block."
+        f"For {label} the change in F1 is {with_interval(several)} on {several.n} such datasets, "
+        f"and {with_interval(one)} on {one.n} of one block."
         for label, (one, several) in harmed.items()
     )
-    headline = (
-        f"On datasets that it splits into blocks, PARIS lowers the F1 of {joined([*harmed])}."
-    )
+    headline = f"As we read it, PARIS harms {joined([*harmed])} on datasets split into blocks."
+    with suppress(NotApplicable):
+        text += f" {chain_tables.large_summary(study)}"
+        return Finding(headline, text, "paris_main_effects", ["controls_chains"])
     return Finding(headline, text, "paris_main_effects")
 
 

@@ -108,8 +108,8 @@ def _add_print() -> None:
 def _add_controls() -> None:
     CHAPTER.figure("controls_distances", "PARIS's gain under each distance", ".distances:figure")
     CHAPTER.table("controls_distance_means", "Scores under each distance", ".distances:table")
-    CHAPTER.table("controls_chains", "The chain under each reading", ".chains:table")
-    CHAPTER.table("controls_chain_claims", "Claims under each chain", ".chain_claims:table")
+    CHAPTER.table("controls_chains", "The chain under each reading", ".chain_tables:scores")
+    CHAPTER.table("controls_chain_claims", "Claims under each chain", ".chain_tables:checks")
     CHAPTER.figure(
         "controls_intervals",
         "What each part of PARIS adds",
