@@ -189,6 +189,7 @@ def test_a_claim_fails_only_if_every_reading_of_the_chain_does(study, lift, expe
     outcomes = judged(with_chains(study, lift), "PARIS 1c")
     assert verdicts.overall(outcomes) == expected
     assert ("holds under: a chain on rows with any cell" in outcomes[0].remark) == bool(lift)
+    assert ("fails under our reading" in outcomes[0].remark) == bool(lift)
 
 
 @pytest.mark.parametrize(

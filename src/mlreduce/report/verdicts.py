@@ -225,14 +225,16 @@ def judge_claim(claim: Claim, study: Study) -> list[Outcome]:
         for verdict, verb in VERBS.items()
         if (held := [name for name in others if others[name] == verdict])
     ]
-    excused = {NOT_REPRODUCED: INCONCLUSIVE} if {*others.values()} - {NOT_REPRODUCED} else {}
-    return [
-        one._replace(
-            verdict=excused.get(one.verdict, one.verdict),
-            remark=" ".join(filter(None, [one.remark, *said])),
-        )
-        for one in outcomes
-    ]
+    if {*others.values()} - {NOT_REPRODUCED}:
+        outcomes = list(map(_excused, outcomes))
+    return [one._replace(remark=" ".join(filter(None, [one.remark, *said]))) for one in outcomes]
+
+
+def _excused(outcome: Outcome) -> Outcome:
+    if outcome.verdict != NOT_REPRODUCED:
+        return outcome
+    remark = f"{outcome.remark} It fails under our reading."
+    return outcome._replace(verdict=INCONCLUSIVE, remark=remark.strip())
 
 
 def weakest(outcomes: Sequence[Outcome]) -> Outcome:
