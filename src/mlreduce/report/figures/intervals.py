@@ -15,12 +15,15 @@ INTERVALS = (
     "Hodges–Lehmann estimates over datasets, with 95% intervals, which need six datasets. A marker "
     "is filled where its interval excludes zero."
 )
+# A marker of bare strokes could not show whether it is filled.
+_FILLABLE = {"x": "X", "+": "P"}
 
 
 def draw_interval(axes: Axes, row: float, effect: Any, filled: bool, style: dict[str, Any]) -> None:
     if np.isfinite(effect.low):
         axes.plot([effect.low, effect.high], [row, row], color=style["color"])
     fill = style["color"] if filled else "white"
+    style = style | {"marker": _FILLABLE.get(style["marker"], style["marker"])}
     axes.plot(effect.estimate, row, markersize=5, markerfacecolor=fill, **style)
 
 
