@@ -17,6 +17,9 @@ def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
     committed = {(row["point"], row["fold"]): row for row in Folder(REFERENCE).rows("points")}
     compared = 0
     for new in timeless(f"{results}/points.csv.gz"):
+        # The library's ML-kNN takes other tied neighbours on another processor.
+        if new["classifier"].startswith("skmultilearn."):
+            continue
         # A point whose version has risen since has another key.
         if old := committed.get((new["point"], new["fold"])):
             # The size of a pickle moves with the libraries' versions.
