@@ -25,6 +25,8 @@ def test_a_rerun_gives_the_committed_scores(dataset, mirror, in_scratch):
             # The size of a pickle moves with the libraries' versions.
             known = [key for key in new if old.get(key) and key != "model_bytes"]
             numbers = [key for key in known if key in MEASURED]
-            assert [float(new[key]) for key in numbers] == [float(old[key]) for key in numbers]
+            # One tie more or less among the confidences moves the last stored digit.
+            expected = pytest.approx([float(old[key]) for key in numbers], abs=1.5e-6, rel=0)
+            assert [float(new[key]) for key in numbers] == expected
             compared += 1
     assert compared >= 400
